@@ -18,6 +18,8 @@ from pyodide.ffi import can_run_sync, run_sync, to_js
 from olslab.engine.messages import Event, Outcome
 from olslab.operations import make_kernel
 
+os.environ["MPLBACKEND"] = "module://olslab.engine.backend"
+
 
 class Bridge:
     def __init__(self, page: Any, course: str, uploads: str) -> None:
@@ -26,7 +28,6 @@ class Bridge:
         self._spoiled = False
         # The interpreter woke from a snapshot, with the same state as every other copy.
         random.seed()
-        os.environ["MPLBACKEND"] = "module://olslab.engine.backend"
         # Python shows these for the main module's calls, and ours are made on its behalf.
         warnings.filterwarnings("default", "", DeprecationWarning, r"olslab\.engine\.integers")
         # Pyodide puts the working folder first, where libraries would find a learner's `cmd.py`.

@@ -13,16 +13,23 @@ const LINKER_PATCHES = {
     "$&;unresolved.push([symName,rtn])",
   "for(var[symName,entry]of Object.entries(GOT)){if(entry.value==-1){":
     "for(;unresolved.length;unresolved.shift()){var[symName,entry]=unresolved[0];if(entry.value==-1){",
+  // A snapshot notes where each module went, and it is put there again.
+  "alignMemory(getMemory(metadata.memorySize+memAlign),memAlign)": "flags.memoryBase??$&",
+  'var init=moduleExports["__wasm_call_ctors"]':
+    "if(flags.memoryBase)return moduleExports;Module.onLinked?.({name:libName,handle," +
+    "memory:[memoryBase,memoryBase+metadata.memorySize],table:[tableBase,wasmTable.length]});$&",
+  // `dlopen` would keep a copy of each module's file in the heap for good.
+  "var libData=HEAP8.slice(data,data+dataSize);": "$&_free(data);HEAPU32[handle+28>>>2]=0;",
 };
 /** @type {import("esbuild").Plugin} */
-const quickerLinking = {
-  name: "quicker-linking",
+const patchedLinker = {
+  name: "patched-linker",
   setup(bundler) {
     bundler.onLoad({ filter: /pyodide\.asm\.mjs$/ }, async ({ path }) => {
       let source = await readFile(path, "utf8");
-      for (const [slow, quick] of Object.entries(LINKER_PATCHES)) {
-        if (source.split(slow).length !== 2) throw new Error(`This patch does not match: ${slow}`);
-        source = source.replace(slow, quick);
+      for (const [old, patched] of Object.entries(LINKER_PATCHES)) {
+        if (source.split(old).length !== 2) throw new Error(`This patch does not match: ${old}`);
+        source = source.replace(old, patched);
       }
       const helpers = JSON.stringify(resolve("worker/linking.js"));
       return { contents: `import {unresolved} from ${helpers};${source}` };
@@ -30,7 +37,7 @@ const quickerLinking = {
   },
 };
 const shared = {
-  plugins: [quickerLinking],
+  plugins: [patchedLinker],
   bundle: true,
   outdir,
   nodePaths: [modules],

@@ -5,8 +5,8 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { startInterpreter, startKernel } from "../worker/interpreter.js";
-import { changedBlocks, snapshotHeader } from "../worker/snapshot.js";
+import { snapshotWith, startInterpreter, startKernel } from "../worker/interpreter.js";
+import { changedBlocks, restoreHeap, snapshotHeader } from "../worker/snapshot.js";
 
 const job = JSON.parse(readFileSync(process.argv[2], "utf8"));
 /** @type {(name: string, data: Uint8Array | string) => void} */
@@ -18,7 +18,8 @@ const { pyodide, pristine } = await startInterpreter({
   wasm: await WebAssembly.compile(readFileSync(job.wasm)),
   snapshot: job.snapshot && {
     header: new Uint8Array(readFileSync(join(job.snapshot, "header"))),
-    blocks: readFileSync(join(job.snapshot, "blocks")),
+    restore: (module, pristine) =>
+      restoreHeap(module, readFileSync(join(job.snapshot, "blocks")), pristine),
   },
   home: dirname(job.wasm),
   env: job.task === "compile" ? { PYTHONNODEBUGRANGES: "1" } : {},
@@ -46,9 +47,7 @@ function report(step) {
 }
 
 if (job.task === "snapshot") {
-  pyodide.pyimport("sys").path_importer_cache.clear(); // the library will have more in it
-  pyodide.pyimport("gc.collect")();
-  const full = pyodide.makeMemorySnapshot();
+  const full = snapshotWith(pyodide, job.modules);
   save("header", snapshotHeader(full));
   save("blocks", changedBlocks(full, pristine));
   report({});

@@ -5,8 +5,8 @@ import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info } from "pyodide/pyodide-lock.json";
 import { mountLibrary } from "./library-fs.js";
-import { restoreHeap, STATIC_BYTES } from "./snapshot.js";
-import { unzstd } from "./zstd.js";
+import { STATIC_BYTES } from "./snapshot.js";
+import { release, unzstd } from "./zstd.js";
 
 export const LIBRARY = "/lib/olslab";
 const UPLOADS = "/uploads";
@@ -14,9 +14,15 @@ const NOWHERE = "https://pyodide.invalid/";
 const EMPTY_ZIP = "PK\x05\x06".padEnd(22, "\0");
 
 /**
+ * @typedef {object} Snapshot
+ * @property {Uint8Array} header
+ * @property {(module: any, pristine: Uint8Array) => unknown} restore fills the module's memory
+ */
+
+/**
  * @typedef {object} Sources
  * @property {WebAssembly.Module} wasm
- * @property {{header: Uint8Array, blocks: Uint8Array | Promise<Uint8Array>}} [snapshot] without one, Python starts from nothing
+ * @property {Snapshot} [snapshot] without one, Python starts from nothing
  * @property {(inflate: (bytes: Uint8Array) => Uint8Array) => import("./library-fs.js").Library} open
  * @property {boolean} [forSnapshot]
  * @property {Record<string, string>} [env] for a Python that starts from nothing
@@ -86,7 +92,8 @@ export async function startInterpreter({
           if (!snapshot) settings.preRun.push(mount);
           const module = await createPyodideModule(settings);
           if (snapshot) {
-            restoreHeap(module, await snapshot.blocks, pristine);
+            await snapshot.restore(module, pristine);
+            if (!forSnapshot) release(pristine);
             mount(module);
           }
           return module;
@@ -99,6 +106,18 @@ export async function startInterpreter({
     globalThis.fetch = realFetch;
     Object.assign(WebAssembly, { instantiate: realInstantiate, instantiateStreaming });
   }
+}
+
+/**
+ * Python's memory, with these modules imported, in Pyodide's own form.
+ * @type {(pyodide: any, files: string[]) => Uint8Array<ArrayBuffer>}
+ */
+export function snapshotWith(pyodide, files) {
+  for (const file of files)
+    pyodide.pyimport(file.replace(/(\/__init__)?\.pyc?$/, "").replaceAll("/", ".")).destroy();
+  pyodide.pyimport("sys").path_importer_cache.clear(); // the library may have more in it
+  pyodide.pyimport("gc.collect")();
+  return pyodide.makeMemorySnapshot();
 }
 
 /**

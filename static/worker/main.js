@@ -5,6 +5,7 @@ import { startInterpreter, startKernel } from "./interpreter.js";
 import { interruptBuffer } from "./interrupt.js";
 import { Packs } from "./packs.js";
 import { place } from "./place.js";
+import { restoreHeap } from "./snapshot.js";
 
 /** WebAssembly never gives memory back, so past this much a new worker takes over. */
 const MOST_HEAP = 1.2e9;
@@ -61,9 +62,10 @@ const handlers = {
       wasm: await WebAssembly.compileStreaming(file),
       snapshot: {
         header: Uint8Array.from(manifest.snapshotHeader),
-        blocks: Promise.all(["snapshot", "index", "app"].map(packs.arrival)).then(() =>
-          packs.bytes("snapshot"),
-        ),
+        async restore(module, pristine) {
+          await Promise.all(["snapshot", "index", "app"].map(packs.arrival));
+          restoreHeap(module, packs.bytes("snapshot"), pristine);
+        },
       },
       open: (inflate) => packs.open(inflate),
     }));

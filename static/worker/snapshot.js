@@ -57,12 +57,12 @@ export function restoreHeap(module, snapshot, pristine) {
   const trampoline = heap[trampolineAt];
 
   // All but the stack, whose ten megabytes cost no memory for as long as nothing touches them.
-  heap.fill(0, 0, Math.max(STATIC_BYTES, module._emscripten_stack_get_end()) >> 2);
   heap.fill(0, module._emscripten_stack_get_base() >> 2, module._sbrk(0) >> 2);
+  heap.fill(0, 0, Math.max(STATIC_BYTES, module._emscripten_stack_get_end()) >> 2);
   for (let at = 0; at < blocks.length; at += BLOCK + 1) {
     heap.set(blocks.subarray(at + 1, at + 1 + BLOCK), blocks[at]);
   }
   for (let i = 0; i < original.length; i++) heap[i] ^= original[i];
   heap[trampolineAt] = trampoline;
-  for (const spent of [blocks, pristine]) release(spent);
+  release(blocks);
 }

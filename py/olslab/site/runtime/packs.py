@@ -102,7 +102,8 @@ def assemble(
     rehearsal: Rehearsal, libraries: Mapping[str, Library], own: Files, trace: Trace
 ) -> Runtime:
     """`own` is olslab and the course. `trace` may name files that `libraries` lack."""
-    sorting = sort_files(libraries, own, trace, rehearsal.preloaded)
+    snapshot = rehearsal.snapshot_with(trace["app"])
+    sorting = sort_files(libraries, own, trace, snapshot.preloaded)
     rehearsal.compile(sorting.compiled)
     files = {name: path for lib in libraries.values() for name, path in lib.files.items()} | own
     shipped = {name: (name, path) for name, path in files.items()}
@@ -136,9 +137,9 @@ def assemble(
     assets = {
         "worker": Asset(gzipped((node.bundles() / "worker.js").read_bytes()), "Python"),
         "wasm": Asset(engine.result(), "Python"),
-        "snapshot": Asset(rehearsal.snapshot / "blocks", "Python"),
+        "snapshot": Asset(snapshot.blocks, "Python"),
         "index": Asset(_zstd(cache.digest(listing), lambda: listing), "Python"),
         **packs,
         **{file.stem: _script(file) for file in sorted((node.bundles() / "lazy").glob("*.js"))},
     }
-    return Runtime(assets, sorting.imports, (rehearsal.snapshot / "header").read_bytes(), names)
+    return Runtime(assets, sorting.imports, snapshot.header, names)

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,14 @@ def wasm() -> Path:
     return node.modules() / "pyodide" / "pyodide.asm.wasm"
 
 
+@dataclass(frozen=True)
+class Snapshot:
+    header: bytes
+    blocks: Path
+    preloaded: set[str]
+    """The files of the modules that it holds."""
+
+
 class Rehearsal:
     def __init__(self, stdlib: Files, files: Files) -> None:
         self._stdlib, self.files = stdlib, stdlib | files
@@ -84,21 +93,26 @@ class Rehearsal:
         def take(into: Path) -> None:
             check_private_symbols()
             print("Starting Python once, so that browsers need not …")
-            with self._node("snapshot", self._stdlib, from_snapshot=False) as folder:
+            with self._node("snapshot", self._stdlib, False, modules=[]) as folder:
                 self.compile(_steps(folder)[0]["read"])
             # Taken again from bytecode, which leaves less litter in memory than compiling does.
-            with self._node("snapshot", self._stdlib, from_snapshot=False) as folder:
-                blocks = compressed((folder / "blocks").read_bytes(), 19)
-                (into / "blocks").write_bytes(blocks)
-                shutil.copy(folder / "header", into)
-                shutil.copy(folder / "steps.json", into)
+            with self._node("snapshot", self._stdlib, False, modules=[]) as folder:
+                _keep_snapshot(folder, into, level=1)
 
         return cache.folder("snapshot", self._engine, take)
 
-    @property
-    def preloaded(self) -> list[str]:
-        """The modules that are already in the snapshot."""
-        return _steps(self.snapshot)[0]["read"]
+    def snapshot_with(self, files: Iterable[str]) -> Snapshot:
+        """What browsers start from, once the modules among these files have been imported too."""
+        modules = [name for name in files if name.endswith(".py")]
+
+        def take(into: Path) -> None:
+            with self._node("snapshot", self.files, True, modules=modules) as folder:
+                _keep_snapshot(folder, into, level=19)
+
+        key = cache.digest(self.snapshot, list(map(self.bytecode, modules)))
+        folder = cache.folder("snapshot", key, take)
+        preloaded = {*_steps(self.snapshot)[0]["read"], *modules}
+        return Snapshot((folder / "header").read_bytes(), folder / "blocks", preloaded)
 
     def bytecode(self, name: str) -> Path:
         source = self.files[name]
@@ -163,6 +177,12 @@ class Rehearsal:
             except InputError as error:
                 raise CrashError(f"Python crashed. {error}", len(_steps(folder))) from None
             yield folder
+
+
+def _keep_snapshot(folder: Path, into: Path, level: int) -> None:
+    (into / "blocks").write_bytes(compressed((folder / "blocks").read_bytes(), level))
+    for name in "header", "steps.json":
+        shutil.copy(folder / name, into)
 
 
 def _steps(folder: Path) -> list[Step]:

@@ -53,7 +53,7 @@ class Sorting:
 
 
 def sort_files(
-    libraries: Mapping[str, Library], own: Files, trace: Trace, preloaded: list[str]
+    libraries: Mapping[str, Library], own: Files, trace: Trace, preloaded: set[str]
 ) -> Sorting:
     """`own` is olslab and the course. `trace` may name stages and files that `libraries` lack."""
     home = {name: key for key, library in libraries.items() for name in library.files}
@@ -70,7 +70,7 @@ def sort_files(
             return Pack(home[name], libraries[home[name]].title, waits=True)
         return COMMON if home[name] == "stdlib" else LATER.get(stage, SHARED)
 
-    starting = {name for stage in START_UP for name in trace[stage]}
+    starting = {name for stage in START_UP for name in trace[stage]} - preloaded
     pack_of = {
         name: COURSE if name.startswith("course/files/") else APP if name in starting else CODE
         for name in own
@@ -79,7 +79,7 @@ def sort_files(
         pack_of |= {n: first_read_by(stage, n) for n in read if n in home and n not in pack_of}
     compiled = [name for name in pack_of if name.endswith(".py") and not name.startswith("course/")]
 
-    pack_of |= {name: SHARED for name in preloaded if name not in pack_of}  # in case of a reload
+    pack_of |= {name: SHARED for name in sorted(preloaded) if name not in pack_of}  # in case of a reload
     for name, key in home.items():
         # Listing what is installed must not download it.
         listed = ".dist-info/" in name and name.endswith(("METADATA", "entry_points.txt"))
@@ -87,8 +87,9 @@ def sort_files(
         rest = _RARELY_READ.get(key, usual)
         pack_of.setdefault(name, SHARED if listed else rest)
 
+    awaited = pack_of.keys() - preloaded
     imports = {
-        stage: list(dict.fromkeys(pack_of[name].name for name in read if name in pack_of))
+        stage: list(dict.fromkeys(pack_of[name].name for name in read if name in awaited))
         for stage, read in trace.items()
         if stage != "app"
     }
