@@ -1,43 +1,15 @@
 /** Bundles every script and the style sheet. Usage: node bundle.js NODE_MODULES OUT BROWSERS */
 
-import { readdir, readFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
+import { patchedPyodide } from "./pyodide-patches.js";
 
 const [modules, outdir, browsers] = process.argv.slice(2);
 /** @type {typeof import("esbuild")} */
 const { build } = createRequire(join(modules, "_"))("esbuild");
-/** What each piece of Emscripten's linker is to become. See worker/linking.js. */
-const LINKER_PATCHES = {
-  'rtn=GOT[symName]=new WebAssembly.Global({value:"i32",mutable:true},-1)':
-    "$&;unresolved.push([symName,rtn])",
-  "for(var[symName,entry]of Object.entries(GOT)){if(entry.value==-1){":
-    "for(;unresolved.length;unresolved.shift()){var[symName,entry]=unresolved[0];if(entry.value==-1){",
-  // A snapshot notes where each module went, and it is put there again.
-  "alignMemory(getMemory(metadata.memorySize+memAlign),memAlign)": "flags.memoryBase??$&",
-  'var init=moduleExports["__wasm_call_ctors"]':
-    "if(flags.memoryBase)return moduleExports;Module.onLinked?.({name:libName,handle," +
-    "memory:[memoryBase,memoryBase+metadata.memorySize],table:[tableBase,wasmTable.length]});$&",
-  // `dlopen` would keep a copy of each module's file in the heap for good.
-  "var libData=HEAP8.slice(data,data+dataSize);": "$&_free(data);HEAPU32[handle+28>>>2]=0;",
-};
-/** @type {import("esbuild").Plugin} */
-const patchedLinker = {
-  name: "patched-linker",
-  setup(bundler) {
-    bundler.onLoad({ filter: /pyodide\.asm\.mjs$/ }, async ({ path }) => {
-      let source = await readFile(path, "utf8");
-      for (const [old, patched] of Object.entries(LINKER_PATCHES)) {
-        if (source.split(old).length !== 2) throw new Error(`This patch does not match: ${old}`);
-        source = source.replace(old, patched);
-      }
-      const helpers = JSON.stringify(resolve("worker/linking.js"));
-      return { contents: `import {unresolved} from ${helpers};${source}` };
-    });
-  },
-};
 const shared = {
-  plugins: [patchedLinker],
+  plugins: [patchedPyodide],
   bundle: true,
   outdir,
   nodePaths: [modules],

@@ -1,5 +1,6 @@
 /** The page's side of the worker: a queue of requests, each of which ends exactly once. */
 
+import { knownHeadStart, noteHeadStart } from "./head-start.js";
 import { borrow, lendersFor } from "./neighbours.js";
 import { Python } from "./python.js";
 
@@ -175,6 +176,19 @@ export class Kernel extends EventTarget {
     for (const name of names) await this.#supply([name]).catch(() => {});
   }
 
+  /** Has a worker of its own make a head start for the next visit, unless there is one. */
+  async prepareHeadStart() {
+    const { manifest } = this.assets;
+    if (knownHeadStart(manifest)) return;
+    const names = [...START_UP, ...manifest.imports.matplotlib];
+    const files = await Promise.all(names.map((name) => this.assets.get(name)));
+    const python = new Python(this.spawn(this.launcher), { onEvent() {}, onWait() {}, onEnd() {} });
+    const made = python.start(manifest, { makesHeadStart: true });
+    for (const [i, name] of names.entries()) python.give(name, files[i]);
+    noteHeadStart(manifest, (await made).headStart);
+    python.end();
+  }
+
   /** @param {string[]} names */
   async #supply(names) {
     /** @param {string} name */
@@ -201,7 +215,8 @@ export class Kernel extends EventTarget {
     if (borrowed) return python;
 
     const { manifest } = this.assets;
-    const started = python.start(manifest);
+    const headStart = knownHeadStart(manifest);
+    const started = python.start(manifest, { headStart });
     const supplied = this.#supply([...START_UP, ...this.#fetched]).then(() => {
       this.prefetch(manifest.imports.matplotlib); // what the first plot needs
       return started;
@@ -209,6 +224,7 @@ export class Kernel extends EventTarget {
     this.#changed(START_UP);
     // Whichever goes wrong first is reported: the worker would wait for ever for a failed download.
     const ending = await Promise.race([started, supplied]);
+    if (headStart && !ending.headStart && !ending.stopped) noteHeadStart(manifest); // it was no good
     if (ending.restart) throw new Error(ending.problem, { cause: ending });
     python.ready = true;
     this.#changed([]);

@@ -9,7 +9,7 @@
  * @property {Record<string, string[]>} imports the packs that each module reads when imported
  * @property {Record<string, string>} follows for a library's first pack, the one with the rest of it
  * @property {string[]} core what a copy must have to work offline
- * @property {number[]} snapshotHeader
+ * @property {{header: number[], key: string}} snapshot `key` is shared by builds that can share a head start
  * @property {boolean} inline whether the assets are inside the page
  * @property {string} [base]
  */

@@ -3,7 +3,15 @@
 /** @typedef {import("./unpack.js").Delivered} Delivered */
 
 /**
- * @typedef {{type: "start", manifest: import("./manifest.js").Manifest, touchPoints: number}} Start
+ * @typedef {object} Start
+ * @property {"start"} type
+ * @property {import("./manifest.js").Manifest} manifest
+ * @property {number} touchPoints
+ * @property {string} [headStart] the hash of one to start from
+ * @property {boolean} [makesHeadStart] this worker is to make one, and will take no requests
+ */
+
+/**
  * @typedef {{type: "request", request: object, stopUrl?: string}} Ask
  * @typedef {Start | Ask
  *   | {type: "pack", name: string, file: Delivered}
@@ -16,7 +24,7 @@
  * @typedef {object} Errand what the page must do about packs
  * @property {string[]} [missing] the request has not run: send these packs, then ask again
  * @property {{name: string, status: number}} [unread] the request failed for want of this pack
- * @typedef {import("./requests.js").Outcome & Errand} Reply
+ * @typedef {import("./requests.js").Outcome & Errand & {headStart?: string}} Reply
  */
 
 /**

@@ -82,10 +82,13 @@ export class Python {
     });
   }
 
-  /** @param {import("./manifest.js").Manifest} manifest */
-  start(manifest) {
-    const located = { ...manifest, base: document.baseURI };
-    return this.#call({ type: "start", manifest: located, touchPoints: navigator.maxTouchPoints });
+  /**
+   * @param {import("./manifest.js").Manifest} manifest
+   * @param {Pick<import("./protocol.js").Start, "headStart" | "makesHeadStart">} how
+   */
+  start(manifest, how) {
+    const [located, touchPoints] = [{ ...manifest, base: document.baseURI }, navigator.maxTouchPoints];
+    return this.#call({ type: "start", manifest: located, touchPoints, ...how });
   }
 
   /** @type {(request: object, stoppable: boolean) => Promise<Reply>} */

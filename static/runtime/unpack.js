@@ -36,11 +36,9 @@ export function bytesOf(delivered, size) {
  * @param {Delivered} file
  * @param {number} size
  */
-export async function gunzipped(file, size, type = "text/plain") {
+export async function gunzipped(file, size) {
   const packed = /** @type {ReadableStream} */ (
     new Response(bytesOf(file instanceof Blob ? await file.arrayBuffer() : file, size)).body
   );
-  return new Response(packed.pipeThrough(new DecompressionStream("gzip")), {
-    headers: { "Content-Type": type },
-  });
+  return new Response(packed.pipeThrough(new DecompressionStream("gzip")));
 }

@@ -106,7 +106,11 @@ export function startOffline(kernel) {
   }
 
   async function keepCore() {
-    const task = () => fetchAhead(kernel).then(() => keep((name) => core.includes(name)));
+    const task = async () => {
+      await fetchAhead(kernel);
+      await keep((name) => core.includes(name));
+      await kernel.prepareHeadStart();
+    };
     for (let wait = FIRST_RETRY_MS; await reporting(task); wait *= 2) {
       const online = new Promise((resolve) => addEventListener("online", resolve, { once: true }));
       await Promise.race([pause(wait), online]);

@@ -15,6 +15,9 @@ self.importScripts = () => {
   throw new TypeError("importScripts is not available");
 };
 
+// Starting Pyodide throws and catches many errors, and their stacks are slow to collect.
+Object.assign(Error, { stackTraceLimit: 0 });
+
 // WebKit runs finalisers in the middle of a synchronous read, when Python cannot take them.
 self.FinalizationRegistry = new Proxy(FinalizationRegistry, {
   construct: (Real, [finalise]) => new Real((held) => setTimeout(finalise, 0, held)),

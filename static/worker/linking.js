@@ -1,11 +1,11 @@
-/** What the build's patches to Emscripten's linker rely on, and allow. See build/bundle.js. */
+/** What build/pyodide-patches.js relies on, and what it allows. */
 
 /**
- * Where a compiled module was put when the snapshot was taken.
+ * Where a compiled module was put.
  * @typedef {object} Linked
  * @property {string} name its path
  * @property {number} handle what `dlopen` returned
- * @property {[start: number, end: number]} memory
+ * @property {number} memoryBase
  * @property {[start: number, end: number]} table
  */
 
@@ -16,15 +16,17 @@
  */
 export const unresolved = [];
 
+/** By signature, what lets C call a JavaScript function. @type {Record<string, WebAssembly.Module>} */
+export const wrappers = {};
+
 /**
- * Links a module again in the same place. Its constructors do not run: the snapshot has their work.
- * @type {(module: any, linked: Linked, binary: Uint8Array) => void}
+ * Links a module again in the same place. Its constructors do not run: the memory has their work.
+ * @type {(module: any, linked: Linked, binary?: Uint8Array) => void}
  */
-export function relink(module, { name, handle, memory, table }, binary) {
+export function relink(module, { name, handle, memoryBase, table }, binary) {
   const { wasmTable } = module;
-  wasmTable.grow(table[0] - wasmTable.length); // iOS has one function fewer to begin with
-  module.HEAPU8.fill(0, ...memory);
-  const exports = module.loadWebAssemblyModule(binary, { memoryBase: memory[0] }, name, {});
+  wasmTable.grow(table[0] - wasmTable.length); // past any slot that was taken and given back
+  const exports = module.loadWebAssemblyModule(binary, { memoryBase }, name, {});
   module.newDSO(name, handle, exports).global = false;
-  if (wasmTable.length !== table[1]) throw new Error(`${name} was not linked as it was built`);
+  if (wasmTable.length !== table[1]) throw new Error(`${name} could not be linked as it was`);
 }

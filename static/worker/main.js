@@ -1,6 +1,7 @@
 /** The worker: it runs one request at a time, and answers each exactly once. */
 
 import { gunzipped } from "../runtime/unpack.js";
+import { keepHeadStart, readHeadStart } from "./head-start.js";
 import { startInterpreter, startKernel } from "./interpreter.js";
 import { interruptBuffer } from "./interrupt.js";
 import { Packs } from "./packs.js";
@@ -45,32 +46,43 @@ const page = {
   },
 };
 
+async function compileEngine() {
+  const file = await gunzipped(await packs.arrival("wasm"), packs.manifest.assets.wasm.size);
+  return WebAssembly.compile(await file.arrayBuffer());
+}
+
 /** @typedef {import("../runtime/protocol.js").ToWorker} ToWorker */
 
 /** @type {{[Type in ToWorker["type"]]: (message: ToWorker & {type: Type}) => unknown}} */
 const handlers = {
-  async start({ manifest }) {
+  async start({ manifest, headStart, makesHeadStart }) {
     packs = new Packs(manifest, (name) => post({ type: "waiting", name }));
-    // Loading each compiled module throws and catches hundreds of errors, and their stacks are slow.
-    Object.assign(Error, { stackTraceLimit: 0 });
-    const file = gunzipped(
-      await packs.arrival("wasm"),
-      manifest.assets.wasm.size,
-      "application/wasm",
-    );
+    const [wasm, kept] = await Promise.all([
+      compileEngine(),
+      headStart ? readHeadStart(headStart).catch(() => undefined) : undefined,
+    ]);
     ({ pyodide } = await startInterpreter({
-      wasm: await WebAssembly.compileStreaming(file),
+      wasm,
       snapshot: {
-        header: Uint8Array.from(manifest.snapshotHeader),
+        header: kept?.header ?? Uint8Array.from(manifest.snapshot.header),
         async restore(module, pristine) {
-          await Promise.all(["snapshot", "index", "app"].map(packs.arrival));
+          await Promise.all(["index", "app"].map(packs.arrival));
+          if (kept) return kept.restore(module, pristine);
+          await packs.arrival("snapshot");
           restoreHeap(module, packs.bytes("snapshot"), pristine);
         },
       },
       open: (inflate) => packs.open(inflate),
+      forSnapshot: makesHeadStart,
     }));
+    if (makesHeadStart) {
+      const names = manifest.imports.matplotlib;
+      await Promise.all(names.map(packs.arrival));
+      const hash = await keepHeadStart(pyodide, packs.modulesIn(names));
+      return post({ type: "done", result: { headStart: hash } });
+    }
     kernel = startKernel(pyodide, page);
-    post({ type: "done", result: {} });
+    post({ type: "done", result: { headStart: kept && headStart } });
   },
   pack: ({ name, file }) => packs.add(name, file),
   answer: ({ text }) => answer(text),

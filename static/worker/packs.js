@@ -18,6 +18,8 @@ export class Packs {
   #unpacked = new Map();
   /** @type {Map<string, (file: Delivered) => void>} */
   #awaited = new Map();
+  /** @type {import("./library-fs.js").Folder} */
+  #root = {};
   /** The first pack that could not be read. @type {{name: string, status: number} | undefined} */
   unread;
 
@@ -50,6 +52,17 @@ export class Packs {
     const packsOf = (name) => [name, name.split(".")[0]].find((key) => Object.hasOwn(imports, key));
     const wanted = modules.flatMap((name) => imports[packsOf(name) ?? ""] ?? []);
     return [...new Set(wanted)].filter((name) => !this.#arrived.has(name));
+  }
+
+  /**
+   * The paths of the bytecode in some packs.
+   * @type {(names: string[], folder?: import("./library-fs.js").Folder) => string[]}
+   */
+  modulesIn(names, folder = this.#root) {
+    return Object.entries(folder).flatMap(([file, entry]) => {
+      if (!Array.isArray(entry)) return this.modulesIn(names, entry).map((path) => `${file}/${path}`);
+      return file.endsWith(".pyc") && names.includes(String(entry[1])) ? [file] : [];
+    });
   }
 
   /**
@@ -112,9 +125,9 @@ export class Packs {
    * @returns {import("./library-fs.js").Library}
    */
   open(inflate) {
-    const root = JSON.parse(new TextDecoder().decode(inflate(this.bytes("index"))));
+    this.#root = JSON.parse(new TextDecoder().decode(inflate(this.bytes("index"))));
     return {
-      root,
+      root: this.#root,
       read: (entry) => {
         const [size, name, offset] = /** @type {[number, string, number]} */ (entry);
         const pack = this.#unpacked.get(name) ?? this.#unpack(name, inflate);

@@ -44,6 +44,18 @@ export function changedBlocks(full, pristine) {
 }
 
 /**
+ * Overwrites the memory, but for one word that suits this browser: iOS calls C another way.
+ * @type {(module: any, overwrite: () => void) => void}
+ */
+export function keepingTrampoline(module, overwrite) {
+  const offset = module.HEAP32[module.__PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET >> 2];
+  const address = (module.__PyRuntime + offset) >> 2;
+  const trampoline = module.HEAP32[address];
+  overwrite();
+  module.HEAP32[address] = trampoline;
+}
+
+/**
  * @param {any} module
  * @param {Uint8Array} snapshot
  * @param {Uint8Array} pristine
@@ -51,18 +63,14 @@ export function changedBlocks(full, pristine) {
 export function restoreHeap(module, snapshot, pristine) {
   const blocks = words(unzstd(module, snapshot));
   const [heap, original] = [module.HEAP32, words(pristine)];
-  // This one word is set for the browser in use: iOS must call C functions another way.
-  const offset = heap[module.__PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET >> 2];
-  const trampolineAt = (module.__PyRuntime + offset) >> 2;
-  const trampoline = heap[trampolineAt];
-
-  // All but the stack, whose ten megabytes cost no memory for as long as nothing touches them.
-  heap.fill(0, module._emscripten_stack_get_base() >> 2, module._sbrk(0) >> 2);
-  heap.fill(0, 0, Math.max(STATIC_BYTES, module._emscripten_stack_get_end()) >> 2);
-  for (let at = 0; at < blocks.length; at += BLOCK + 1) {
-    heap.set(blocks.subarray(at + 1, at + 1 + BLOCK), blocks[at]);
-  }
-  for (let i = 0; i < original.length; i++) heap[i] ^= original[i];
-  heap[trampolineAt] = trampoline;
+  keepingTrampoline(module, () => {
+    // All but the stack, whose ten megabytes cost no memory for as long as nothing touches them.
+    heap.fill(0, module._emscripten_stack_get_base() >> 2, module._sbrk(0) >> 2);
+    heap.fill(0, 0, Math.max(STATIC_BYTES, module._emscripten_stack_get_end()) >> 2);
+    for (let at = 0; at < blocks.length; at += BLOCK + 1) {
+      heap.set(blocks.subarray(at + 1, at + 1 + BLOCK), blocks[at]);
+    }
+    for (let i = 0; i < original.length; i++) heap[i] ^= original[i];
+  });
   release(blocks);
 }

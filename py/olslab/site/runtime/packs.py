@@ -45,9 +45,7 @@ class Runtime:
         assets = script | self.assets
         core = [name for name, asset in assets.items() if not asset.waits]
         return {
-            "build": cache.digest(
-                [self.assets[name].path.name for name in ("worker", *self.packs)]
-            ),
+            "build": self._digest("worker", "snapshot", *self.packs),
             "packs": self.packs,
             "assets": {
                 name: {
@@ -65,9 +63,15 @@ class Runtime:
                 if a.waits and f"{name}-rest" in self.assets
             },
             "core": core,
-            "snapshotHeader": list(self.snapshot_header),
+            "snapshot": {
+                "header": list(self.snapshot_header),
+                "key": self._digest("worker", "wasm", "snapshot", *self.imports["matplotlib"]),
+            },
             "inline": inline,
         }
+
+    def _digest(self, *names: str) -> str:
+        return cache.digest([self.assets[name].path for name in names])
 
 
 def integrity(data: bytes) -> str:
