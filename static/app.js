@@ -11,6 +11,7 @@ import { watchForObstacles } from "./ui/obstacle.js";
 import { fetchAhead, startOffline } from "./ui/offline.js";
 import { Playground } from "./ui/playground.js";
 import { startQuiz } from "./ui/quiz.js";
+import { endRush } from "./ui/rush.js";
 import { openWork } from "./ui/saved-work.js";
 import { startStatus } from "./ui/status.js";
 import { startAt, startViews } from "./ui/views.js";
@@ -71,6 +72,7 @@ async function start({ config, kernel }) {
   document.documentElement.classList.add("started");
 
   await live;
+  setTimeout(endRush); // once the plot has been painted
   if (embedded !== null || window !== parent) return;
   await kernel.start().catch(() => {});
   if (config.edition === "site") startOffline(kernel);

@@ -3,6 +3,7 @@
 import { Assets } from "./runtime/assets.js";
 import { Kernel } from "./runtime/kernel.js";
 import { runPageScript, warnIfCutShort } from "./runtime/page-script.js";
+import { beginRush } from "./ui/rush.js";
 import { applyTheme } from "./ui/theme.js";
 
 /** Written in by the build. @type {string} */
@@ -21,5 +22,8 @@ if (needed.every(Boolean) && CSS.supports("selector(:has(a))")) {
   if (config.manifest.inline) warnIfCutShort(config.manifest);
   else runPageScript(kernel.assets);
   // A frame may be one of many, far down someone else's page. It waits until it is seen.
-  if (window === parent && !embedded) kernel.start();
+  if (window === parent && !embedded) {
+    kernel.start();
+    if (!location.hash) beginRush();
+  }
 }

@@ -24,7 +24,9 @@ const GRACE_MS = 110;
 const LASTING_GRACE_MS = 1000;
 /** How long another frame waits for a running job before it starts a Python of its own. */
 const LENDING_PATIENCE_MS = 2500;
+/** What Python starts from, and the part of that which a head start does not hold. */
 const START_UP = ["worker", "wasm", "snapshot", "index", "app"];
+const BESIDE_HEAD_START = ["worker", "index", "app"];
 
 /** @param {string} source */
 const plainWorker = (source) =>
@@ -201,6 +203,7 @@ export class Kernel extends EventTarget {
     await Promise.all(names.map(supply));
   }
 
+  /** @returns {Promise<Python>} */
   async #launch() {
     /** @type {import("./python.js").Listener} */
     const listener = {
@@ -217,14 +220,18 @@ export class Kernel extends EventTarget {
     const { manifest } = this.assets;
     const headStart = knownHeadStart(manifest);
     const started = python.start(manifest, { headStart });
-    const supplied = this.#supply([...START_UP, ...this.#fetched]).then(() => {
+    const needed = headStart ? BESIDE_HEAD_START : START_UP;
+    const supplied = this.#supply([...needed, ...this.#fetched]).then(() => {
       this.prefetch(manifest.imports.matplotlib); // what the first plot needs
       return started;
     });
-    this.#changed(START_UP);
+    this.#changed(needed);
     // Whichever goes wrong first is reported: the worker would wait for ever for a failed download.
     const ending = await Promise.race([started, supplied]);
-    if (headStart && !ending.headStart && !ending.stopped) noteHeadStart(manifest); // it was no good
+    if (headStart && ending.problem) {
+      noteHeadStart(manifest); // the browser may have cleared it away
+      return this.start();
+    }
     if (ending.restart) throw new Error(ending.problem, { cause: ending });
     python.ready = true;
     this.#changed([]);

@@ -87,7 +87,10 @@ export class Python {
    * @param {Pick<import("./protocol.js").Start, "headStart" | "makesHeadStart">} how
    */
   start(manifest, how) {
-    const [located, touchPoints] = [{ ...manifest, base: document.baseURI }, navigator.maxTouchPoints];
+    const [located, touchPoints] = [
+      { ...manifest, base: document.baseURI },
+      navigator.maxTouchPoints,
+    ];
     return this.#call({ type: "start", manifest: located, touchPoints, ...how });
   }
 

@@ -3,6 +3,7 @@
 import { fingerprint } from "../storage/store.js";
 import { actions, button, one, show, whenNear } from "./dom.js";
 import { Editor } from "./editor.js";
+import { afterRush } from "./rush.js";
 
 /** @typedef {import("../storage/work.js").SavedCode} SavedCode */
 
@@ -33,7 +34,8 @@ export class CodeBox {
     this.starter = one("pre", element).textContent;
     this.edition = fingerprint(this.starter);
 
-    whenNear(element, (near) => near && this.mount());
+    whenNear(element, (near) => near && afterRush(() => this.mount()));
+    element.addEventListener("pointerenter", () => this.mount(), { once: true });
     one("pre", element).addEventListener("focus", () => this.mount().view.focus());
     store.watch(this.key, () => {
       this.#show();

@@ -24,9 +24,10 @@ async function hashOf(file) {
 /**
  * @param {any} pyodide one that has run nobody's code
  * @param {string[]} modules their files
+ * @param {Uint8Array} engine Pyodide's WebAssembly, which then needs no unzipping
  * @returns {Promise<string>} its hash
  */
-export async function keepHeadStart(pyodide, modules) {
+export async function keepHeadStart(pyodide, modules, engine) {
   const module = pyodide._module;
   /** @type {Layout["linked"]} */
   const linked = [];
@@ -36,6 +37,7 @@ export async function keepHeadStart(pyodide, modules) {
   const header = snapshotHeader(whole);
   const memory = whole.subarray(header.length);
   const parts = [
+    engine,
     header,
     memory.subarray(0, module._emscripten_stack_get_end()),
     memory.subarray(module._emscripten_stack_get_base(), module._sbrk(0)),
@@ -49,11 +51,11 @@ export async function keepHeadStart(pyodide, modules) {
 
 /**
  * @param {string} hash
- * @returns {Promise<import("./interpreter.js").Snapshot | undefined>} nothing if it has gone or changed
+ * @returns {Promise<import("./interpreter.js").Snapshot & {engine: Uint8Array<ArrayBuffer>}>}
  */
 export async function readHeadStart(hash) {
   const file = await (await (await cache()).match(ADDRESS))?.arrayBuffer();
-  if (!file || (await hashOf(file)) !== hash) return;
+  if (!file || (await hashOf(file)) !== hash) throw new Error("The head start has gone");
   let at = 0;
   /** @param {number} size */
   const next = (size) => {
@@ -62,14 +64,18 @@ export async function readHeadStart(hash) {
   };
   next(4);
   /** @type {Layout} */
-  const { sizes, linked } = JSON.parse(new TextDecoder().decode(next(new Uint32Array(file, 0, 1)[0])));
-  const [header, statics, heap, ...binaries] = sizes.map(next);
+  const { sizes, linked } = JSON.parse(
+    new TextDecoder().decode(next(new Uint32Array(file, 0, 1)[0])),
+  );
+  const [engine, header, statics, heap, ...binaries] = sizes.map(next);
   return {
+    engine,
     header: header.slice(),
     restore(module) {
       const base = module._emscripten_stack_get_base();
       const end = base + heap.length;
-      if (end > module.HEAPU8.length && !module.growMemory(end)) throw new RangeError("Out of memory");
+      if (end > module.HEAPU8.length && !module.growMemory(end))
+        throw new RangeError("Out of memory");
       keepingTrampoline(module, () => {
         for (const each of linked) relink(module, each, binaries.shift());
         module.HEAPU8.set(statics);

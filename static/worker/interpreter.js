@@ -24,6 +24,7 @@ const EMPTY_ZIP = "PK\x05\x06".padEnd(22, "\0");
  * @property {WebAssembly.Module} wasm
  * @property {Snapshot} [snapshot] without one, Python starts from nothing
  * @property {(inflate: (bytes: Uint8Array) => Uint8Array) => import("./library-fs.js").Library} open
+ * @property {Promise<unknown>} [listed] resolves when `open` can be called
  * @property {boolean} [forSnapshot]
  * @property {Record<string, string>} [env] for a Python that starts from nothing
  * @property {string} [home] under Node, the folder that Pyodide reads its WebAssembly from
@@ -37,6 +38,7 @@ export async function startInterpreter({
   wasm,
   snapshot,
   open,
+  listed,
   forSnapshot = false,
   env = {},
   home = NOWHERE,
@@ -92,7 +94,7 @@ export async function startInterpreter({
           if (!snapshot) settings.preRun.push(mount);
           const module = await createPyodideModule(settings);
           if (snapshot) {
-            await snapshot.restore(module, pristine);
+            await Promise.all([snapshot.restore(module, pristine), listed]);
             if (!forSnapshot) release(pristine);
             mount(module);
           }

@@ -46,9 +46,18 @@ const page = {
   },
 };
 
-async function compileEngine() {
-  const file = await gunzipped(await packs.arrival("wasm"), packs.manifest.assets.wasm.size);
-  return WebAssembly.compile(await file.arrayBuffer());
+/** @returns {Promise<import("./interpreter.js").Snapshot & {engine: Uint8Array<ArrayBuffer>}>} */
+async function delivered() {
+  const { assets, snapshot } = packs.manifest;
+  const file = await gunzipped(await packs.arrival("wasm"), assets.wasm.size);
+  return {
+    engine: new Uint8Array(await file.arrayBuffer()),
+    header: Uint8Array.from(snapshot.header),
+    async restore(module, pristine) {
+      await packs.arrival("snapshot");
+      restoreHeap(module, packs.bytes("snapshot"), pristine);
+    },
+  };
 }
 
 /** @typedef {import("../runtime/protocol.js").ToWorker} ToWorker */
@@ -57,32 +66,23 @@ async function compileEngine() {
 const handlers = {
   async start({ manifest, headStart, makesHeadStart }) {
     packs = new Packs(manifest, (name) => post({ type: "waiting", name }));
-    const [wasm, kept] = await Promise.all([
-      compileEngine(),
-      headStart ? readHeadStart(headStart).catch(() => undefined) : undefined,
-    ]);
+    const { engine, ...snapshot } = await (headStart ? readHeadStart(headStart) : delivered());
     ({ pyodide } = await startInterpreter({
-      wasm,
-      snapshot: {
-        header: kept?.header ?? Uint8Array.from(manifest.snapshot.header),
-        async restore(module, pristine) {
-          await Promise.all(["index", "app"].map(packs.arrival));
-          if (kept) return kept.restore(module, pristine);
-          await packs.arrival("snapshot");
-          restoreHeap(module, packs.bytes("snapshot"), pristine);
-        },
-      },
+      wasm: await WebAssembly.compile(engine),
+      snapshot,
       open: (inflate) => packs.open(inflate),
+      listed: packs.arrival("index"),
       forSnapshot: makesHeadStart,
     }));
     if (makesHeadStart) {
       const names = manifest.imports.matplotlib;
       await Promise.all(names.map(packs.arrival));
-      const hash = await keepHeadStart(pyodide, packs.modulesIn(names));
+      const hash = await keepHeadStart(pyodide, packs.modulesIn(names), engine);
       return post({ type: "done", result: { headStart: hash } });
     }
+    await packs.arrival("app");
     kernel = startKernel(pyodide, page);
-    post({ type: "done", result: { headStart: kept && headStart } });
+    post({ type: "done", result: {} });
   },
   pack: ({ name, file }) => packs.add(name, file),
   answer: ({ text }) => answer(text),

@@ -60,7 +60,8 @@ export class Packs {
    */
   modulesIn(names, folder = this.#root) {
     return Object.entries(folder).flatMap(([file, entry]) => {
-      if (!Array.isArray(entry)) return this.modulesIn(names, entry).map((path) => `${file}/${path}`);
+      if (!Array.isArray(entry))
+        return this.modulesIn(names, entry).map((path) => `${file}/${path}`);
       return file.endsWith(".pyc") && names.includes(String(entry[1])) ? [file] : [];
     });
   }
