@@ -24,6 +24,6 @@ if (needed.every(Boolean) && CSS.supports("selector(:has(a))")) {
   // A frame may be one of many, far down someone else's page. It waits until it is seen.
   if (window === parent && !embedded) {
     kernel.start();
-    if (!location.hash) beginRush();
+    beginRush();
   }
 }

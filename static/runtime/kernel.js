@@ -178,10 +178,17 @@ export class Kernel extends EventTarget {
     for (const name of names) await this.#supply([name]).catch(() => {});
   }
 
+  /** Resolves once no request is running or waiting. */
+  async idle() {
+    while (this.#current)
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+  }
+
   /** Has a worker of its own make a head start for the next visit, unless there is one. */
   async prepareHeadStart() {
     const { manifest } = this.assets;
     if (knownHeadStart(manifest)) return;
+    await this.idle();
     const names = [...START_UP, ...manifest.imports.matplotlib];
     const files = await Promise.all(names.map((name) => this.assets.get(name)));
     const python = new Python(this.spawn(this.launcher), { onEvent() {}, onWait() {}, onEnd() {} });

@@ -19,13 +19,23 @@ function showFailure(message, retry) {
   (document.querySelector(".banners") ?? document.body).append(banner);
 }
 
+/** @type {(src: string, integrity?: string) => Promise<unknown>} */
+const run = (src, integrity = "") =>
+  new Promise((onload, onerror) => {
+    const script = document.createElement("script");
+    document.head.append(Object.assign(script, { src, integrity, onload, onerror }));
+  });
+
 /** @param {import("./assets.js").Assets} assets */
 export async function runPageScript(assets) {
   try {
     const [script] = await Promise.all([assets.get("page"), parsed]);
-    const src = URL.createObjectURL(new Blob([script], { type: "text/javascript;charset=utf-8" }));
+    const { url, integrity } = assets.manifest.assets.page;
     document.documentElement.classList.remove("stranded");
-    document.head.append(Object.assign(document.createElement("script"), { src }));
+    // By its address, the browser compiles and keeps it once for all the frames of a course.
+    await run(url, integrity).catch(() =>
+      run(URL.createObjectURL(new Blob([script], { type: "text/javascript;charset=utf-8" }))),
+    );
   } catch (error) {
     await parsed;
     showFailure(/** @type {Error} */ (error).message, () => runPageScript(assets));

@@ -7,16 +7,21 @@ const HEIGHTS = { playground: 940, "own-data": 1100 };
 /** Room for an answer or some output, and for the Your work button. */
 const SPARE_HEIGHT = 160;
 
-/** @type {HTMLElement[] | undefined} */
-let blocks;
+/** The lesson, once this frame has put it away. As markup it takes a twentieth of the memory. */
+let putAway = "";
 
 /** Every block of the lesson, with those that this frame has put away. */
-export const lessonBlocks = () => blocks ?? all("[data-kind]");
+export function lessonBlocks() {
+  const shown = all("[data-kind]");
+  const { content } = Object.assign(document.createElement("template"), { innerHTML: putAway });
+  const others = all("[data-kind]", content);
+  return putAway ? others.map((block) => shown.find(({ id }) => id === block.id) ?? block) : shown;
+}
 
 /** @param {string} id */
 export function isolate(id) {
-  blocks = all("[data-kind]");
-  const block = blocks.find((candidate) => candidate.id === id);
+  putAway = one("main").innerHTML;
+  const block = all("[data-kind]").find((candidate) => candidate.id === id);
   one("main").replaceChildren(
     block ?? build(notice(`This lesson has nothing called “${id}”.`, "bad")),
   );

@@ -1,6 +1,6 @@
 /** A canvas that Python draws on, with its legend, its table of values and its draggable points. */
 
-import { actions, download, one, show } from "./dom.js";
+import { actions, all, download, one, show } from "./dom.js";
 import { Handles } from "./handles.js";
 import { currentTheme } from "./theme.js";
 
@@ -96,6 +96,7 @@ export class Figure {
   #show(event, data) {
     paint(this.canvas, event, data);
     this.element.dataset.state = "live";
+    for (const preview of all("img", this.stage)) preview.remove(); // decoded, it is megabytes
     show(one(".keys", this.element), [event.legend]);
     show(one("div", this.values), event.tables);
     this.handles?.update(event.handles);

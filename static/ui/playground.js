@@ -96,6 +96,7 @@ export class Playground {
     const begin = () => {
       if (!this.#seen) this.#solveAgain();
     };
+    if (this.#deferIfHidden()) return;
     if (window === parent) begin();
     else whenNear(element, (near) => near && begin());
   }
@@ -131,6 +132,13 @@ export class Playground {
     });
   }
 
+  /** Out of sight it waits, so as not to slow the view that the learner is in. */
+  #deferIfHidden() {
+    this.#deferred = Boolean(this.element.closest(".view[hidden]"));
+    if (this.#deferred) this.onLive();
+    return this.#deferred;
+  }
+
   #solveAgain() {
     this.#seen = true;
     this.#deferred = false;
@@ -149,9 +157,7 @@ export class Playground {
     }
     if (!this.#wanted.moving) this.#showData();
     this.#wanted.spoken = !dragged;
-    // Out of sight it waits, so as not to slow the view in which the data is being changed.
-    this.#deferred = this.#marked.has("plot") && Boolean(this.element.closest(".view[hidden]"));
-    if (this.#deferred) {
+    if (this.#deferIfHidden()) {
       this.#blank();
       this.answer.ariaBusy = "true";
     } else if (this.#seen) this.#solveAgain();

@@ -14,7 +14,7 @@ import {
 import { Figure } from "./figure.js";
 
 /** A widget that is only scrolled past is not worth drawing. */
-const LINGER_MS = 300;
+const LINGER_MS = 100;
 
 /**
  * @param {HTMLElement} element

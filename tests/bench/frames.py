@@ -3,7 +3,7 @@
 from tests.bench.rig import OURS, renderer_megabytes, wait_for_quiet
 from tests.support.native import DOCUMENT
 
-FRAME = '<iframe src="./?embed=%s" loading="lazy" width="900" height="700"></iframe><p style="height: 900px">'
+FRAME = '<iframe src="./?embed=%s" loading="lazy" width="900" height="700"></iframe><p style="height: 900px"></p>'
 # Scrolls a frame into view, and waits for the first picture that Python draws in it.
 SHOW = """(i) => clock(async () => {
   const frame = document.querySelectorAll("iframe")[i];

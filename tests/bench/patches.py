@@ -18,6 +18,8 @@ SERVES = {
     "docstrings": "matplotlib.pyplot",
     "time zones": "pandas",
     "languages": "olslab",
+    "statsmodels for seaborn": "seaborn",
+    "array API": "scipy",
     "pandas for sklearn": "sklearn",
 }
 

@@ -172,6 +172,27 @@ def __getattr__(name):
             ("    data = data[:_LANG_SCORE_MAX_BYTES]\n", "    return results\n")
         ],
     },
+    # seaborn only wants to know whether it is there.
+    "statsmodels for seaborn": {
+        "seaborn/regression.py": [
+            (
+                "    import statsmodels\n    assert statsmodels\n    _has_statsmodels = True\n",
+                "    from importlib.util import find_spec\n\n"
+                "    _has_statsmodels = bool(find_spec('statsmodels'))\n",
+            )
+        ],
+    },
+    # SciPy would import NumPy's Fortran wrapper, and rewrite docstrings to tell of GPU libraries.
+    "array API": {
+        "scipy/_external/array_api_compat/_internal.py": [
+            (
+                'exec(f"from {mod.__name__} import *", objs)',
+                'objs = {n: getattr(mod, n) for n in getattr(mod, "__all__", ()) if n != "f2py"}',
+            ),
+            ('if not n.startswith("_") and', 'if not n.startswith("_") and n != "f2py" and'),
+        ],
+        "scipy/_lib/_array_api.py": [("        doc = FunctionDoc(f)\n", "        return f\n")],
+    },
     # Nothing uses this import, and here it would download pandas.
     "pandas for sklearn": {
         "sklearn/utils/fixes.py": [
