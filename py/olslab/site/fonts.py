@@ -8,7 +8,6 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 
 from olslab.site import cache, node
-from olslab.site.media import data_url
 
 PLOT_FONT = "matplotlib/mpl-data/fonts/ttf/olslab-sans.ttf"
 _FACES = [
@@ -52,6 +51,11 @@ def _cut(source: Path, name: str, keep: set[int] | None, flavor: str | None = "w
     )
 
 
+def first_fonts(url: Callable[[str, Path], str]) -> list[str]:
+    """The first screen's. Any that arrives after the page's first layout costs it another."""
+    return [url(f"{face[0].lower()}.woff2", _common_part(*face)) for face in _FACES]
+
+
 def _common_part(family: str, package: str, weight: int, style: str) -> Path:
     return _cut(_file(package, "latin", weight, style), f"olslab-{family}", set(map(ord, _COMMON)))
 
@@ -77,10 +81,8 @@ def font_faces(mathml: str, url: Callable[[str, Path], str]) -> Iterator[str]:
     def face(
         family: str, path: Path, weight: int = 400, style: str = "normal", only: str = ""
     ) -> str:
-        letters, name = _ranges(only), f"{family.lower()}.woff2"
-        # A font that arrives after the page costs it another layout, so only rare letters wait.
-        is_rare = len(only) > len(_GREEK)
-        address = url(name, path) if is_rare else data_url(name, path.read_bytes())
+        letters = _ranges(only)
+        address = url(f"{family.lower()}.woff2", path)
         return (
             f'@font-face{{font-family:"olslab {family}";src:url({address});'
             f"font-weight:{weight};font-style:{style};font-display:swap;"

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 from olslab.lesson.datasets import DATASETS
 from olslab.plots.palette import PALETTES
 from olslab.site import cache, node
-from olslab.site.fonts import font_faces
+from olslab.site.fonts import first_fonts, font_faces
 from olslab.site.lesson.blocks import Block
 from olslab.site.lesson.carried import stock_files
 from olslab.site.lesson.document import Document
@@ -149,6 +149,7 @@ def render_page(
         lang=document.language,
         config=Markup(json.dumps(config, separators=(",", ":")).replace("<", r"\u003c")),
         style=Markup(colours() + fonts) + script("style.css"),
+        fonts=[] if edition == "single" else first_fonts(url),
         boot=script("boot.js"),
         app=script("app.js") if edition == "single" else url("app.js", node.bundles() / "app.js"),
         **links,
