@@ -5,6 +5,9 @@ import { resolve } from "node:path";
 
 /** What each piece of text is to become. `$&` is the text itself. */
 const PATCHES = {
+  // In brackets, this function is parsed once, and not skimmed first.
+  "async function _createPyodideModule(": "export default (async function(",
+  "}export default _createPyodideModule;": "});",
   // Only the symbols that were asked for since the last link need resolving.
   'rtn=GOT[symName]=new WebAssembly.Global({value:"i32",mutable:true},-1)':
     "$&;unresolved.push([symName,rtn])",

@@ -1,11 +1,9 @@
 /** Turns TeX into MathML, and Python into the same highlighting that the editors use. JSON in and out. */
 
 import { readFileSync } from "node:fs";
-import { pythonLanguage } from "@codemirror/lang-python";
-import { highlightCode } from "@lezer/highlight";
 import temml from "temml";
 import { typeset } from "../notebook/tex.js";
-import { highlighter } from "../ui/highlight.js";
+import { tokens } from "../ui/highlight.js";
 
 /** What a notebook's formulas have defined so far. */
 const macros = {};
@@ -24,21 +22,9 @@ function mathml({ tex, display, jupyter }) {
 }
 
 /** @param {string} code */
-function tokens(code) {
-  /** @type {[string, string][]} */
-  const found = [];
-  const tree = pythonLanguage.parser.parse(code);
-  highlightCode(
-    code,
-    tree,
-    highlighter,
-    (text, name) => found.push([text, name]),
-    () => found.push(["\n", ""]),
-  );
-  return found;
-}
+const pieces = (code) => tokens(code).flatMap((line, i) => (i ? [["\n", ""], ...line] : line));
 
 const { formulas, programs } = JSON.parse(readFileSync(0, "utf8"));
 process.stdout.write(
-  JSON.stringify({ formulas: formulas.map(mathml), programs: programs.map(tokens) }),
+  JSON.stringify({ formulas: formulas.map(mathml), programs: programs.map(pieces) }),
 );

@@ -3,7 +3,6 @@
 import { loadScript } from "../runtime/scripts.js";
 import { isExportedWork } from "../storage/work.js";
 import { actions, one, outcome, show, whenNear } from "../ui/dom.js";
-import { Editor, highlighted } from "../ui/editor.js";
 import { Output } from "../ui/output.js";
 import { showViewOf } from "../ui/views.js";
 import { filesOf } from "./files.js";
@@ -23,10 +22,11 @@ let view;
  * @param {Reader} page
  */
 async function load(page) {
-  /** @type {[typeof import("../lazy/workbook.js"), typeof import("../lazy/markup.js")]} */
-  const [script, markup] = await Promise.all([
+  /** @type {[typeof import("../lazy/workbook.js"), typeof import("../lazy/markup.js"), typeof import("../lazy/editor.js")]} */
+  const [script, markup, { Editor, highlighted }] = await Promise.all([
     loadScript(page.kernel.assets, "workbook"),
     loadScript(page.kernel.assets, "markup"),
+    loadScript(page.kernel.assets, "editor"),
   ]);
   const { kernel, store } = page;
   const tools = { kernel, store, files: filesOf(page), markup, Editor, Output, highlighted };

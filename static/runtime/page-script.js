@@ -29,7 +29,7 @@ const run = (src, integrity = "") =>
 /** @param {import("./assets.js").Assets} assets */
 export async function runPageScript(assets) {
   try {
-    const [script] = await Promise.all([assets.get("page"), parsed]);
+    const [script] = await Promise.all([assets.get("page"), assets.get("editor"), parsed]);
     const { url, integrity } = assets.manifest.assets.page;
     document.documentElement.classList.remove("stranded");
     // By its address, the browser compiles and keeps it once for all the frames of a course.

@@ -1,13 +1,10 @@
 /** Opens the stepper. The rest of it is loaded on first use, and needs Python only to record. */
 
-import { python } from "@codemirror/lang-python";
-import { highlightCode } from "@lezer/highlight";
 import { filesOf } from "../notebook/files.js";
 import { cellsAbove } from "../notebook/lesson-cells.js";
 import { Written } from "../notebook/written.js";
 import { loadScript } from "../runtime/scripts.js";
 import { actions, announce, build, button, one, outcome, show } from "../ui/dom.js";
-import { highlighter } from "../ui/highlight.js";
 import { Output } from "../ui/output.js";
 
 /**
@@ -113,30 +110,18 @@ export async function stepThrough(kernel, subject) {
   subject.data?.addEventListener("change", dataChanged, { signal });
   for (const { box } of programs) box.element.addEventListener("codechange", checkAge, { signal });
 
-  const listed = programs.map(({ box, title, side }) => ({ title, side, lines: tokens(box.code) }));
   const [result, lazy] = await Promise.all([
     subject.record({ owner: panel, onEvent: output.add }),
-    loadScript(kernel.assets, "stepper").catch((error) => error),
+    Promise.all(["stepper", "editor"].map((name) => loadScript(kernel.assets, name))).catch(
+      (error) => error,
+    ),
   ]);
   if (signal.aborted) return;
   if (lazy instanceof Error) return refuse({ problem: lazy.message, retry: true });
   if (!result.recordings) return refuse(result);
-  /** @type {typeof import("../lazy/stepper.js")} */
-  const { Player } = lazy;
+  /** @type {[typeof import("../lazy/stepper.js"), typeof import("../lazy/editor.js")]} */
+  const [{ Player }, { tokens }] = lazy;
+  const listed = programs.map(({ title, side }, k) => ({ title, side, lines: tokens(codes[k]) }));
   new Player(panel, listed, result.recordings, result.pairs ?? [], subject.lead ?? 0, signal);
   checkAge();
-}
-
-/**
- * Each line of the code, as pieces of text with the class that colours them.
- * @param {string} code
- */
-function tokens(code) {
-  /** @type {[string, string][][]} */
-  const lines = [[]];
-  const tree = python().language.parser.parse(code);
-  const add = (/** @type {string} */ text, /** @type {string} */ style) =>
-    lines[lines.length - 1].push([text, style]);
-  highlightCode(code, tree, highlighter, add, () => lines.push([]));
-  return lines;
 }

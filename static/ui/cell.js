@@ -52,7 +52,7 @@ export class Cell {
     this.isShared = "shared" in element.dataset;
     this.output = new Output(one(".output", element), kernel);
     this.stop = one("[data-action=stop]", element);
-    this.box = new CodeBox(one(".code", element), store, {
+    this.box = new CodeBox(one(".code", element), page, {
       onRun: () => this.perform("run"),
       onChange: () => this.#showAge(),
     });

@@ -1,8 +1,8 @@
 /** A piece of code that the learner owns: its editor, its saved copy, and versions on offer. */
 
+import { loadScript } from "../runtime/scripts.js";
 import { fingerprint } from "../storage/store.js";
 import { actions, button, one, show, whenNear } from "./dom.js";
-import { Editor } from "./editor.js";
 import { afterRush } from "./rush.js";
 
 /** @typedef {import("../storage/work.js").SavedCode} SavedCode */
@@ -13,8 +13,10 @@ const OFFERS = {
 };
 
 export class CodeBox {
-  /** @type {Editor | undefined} */
+  /** @type {import("./editor.js").Editor | undefined} */
   #editor;
+  /** The line that the last run failed on. @type {number | null} */
+  #blamed = null;
   /** Versions that came from a link or a file. If Undo brings one back, it is held again. @type {Set<string>} */
   #foreign = new Set();
   /** Versions that Reset or an offer has swapped in or out, as opposed to typed ones. @type {Set<string>} */
@@ -22,10 +24,11 @@ export class CodeBox {
 
   /**
    * @param {HTMLElement} element
-   * @param {import("../storage/store.js").Store} store
+   * @param {import("../app.js").Page} page
    * @param {{onRun: () => void, onChange?: () => void}} listeners
    */
-  constructor(element, store, listeners) {
+  constructor(element, { store, kernel }, listeners) {
+    this.assets = kernel.assets;
     this.element = element;
     this.store = store;
     this.listeners = listeners;
@@ -34,9 +37,9 @@ export class CodeBox {
     this.starter = one("pre", element).textContent;
     this.edition = fingerprint(this.starter);
 
-    whenNear(element, (near) => near && afterRush(() => this.mount()));
-    element.addEventListener("pointerenter", () => this.mount(), { once: true });
-    one("pre", element).addEventListener("focus", () => this.mount().view.focus());
+    whenNear(element, (near) => near && afterRush(() => this.#mount()));
+    element.addEventListener("pointerenter", () => this.#mount(), { once: true });
+    one("pre", element).addEventListener("focus", () => this.#mount());
     store.watch(this.key, () => {
       this.#show();
       listeners.onChange?.();
@@ -81,35 +84,35 @@ export class CodeBox {
 
   /** @param {number | null | undefined} line */
   markLine(line) {
-    this.#editor?.markLine(line ?? null);
+    this.#blamed = line ?? null;
+    this.#editor?.markLine(this.#blamed);
   }
 
-  mount() {
-    if (!this.#editor) {
-      const holder = one(".editor", this.element);
-      holder.replaceChildren();
-      this.#editor = new Editor(holder, {
-        label: this.element.dataset.label ?? "",
-        code: this.code,
-        onRun: this.listeners.onRun,
-        onEdit: (code) => {
-          const offers = this.saved.offers?.filter((offer) => offer.code !== code);
-          // This edit is the Undo of a swap, so the version that it replaces must be kept too.
-          if (this.#switched.has(code) && this.#switched.has(this.code))
-            return this.#switchTo(
-              { code, held: this.#foreign.has(code) || undefined },
-              this.saved.starter,
-              offers ?? [],
-            );
-          this.#save({
-            code,
-            offers,
-            held: this.saved.held || this.#foreign.has(code) || undefined,
-          });
-        },
-      });
-    }
-    return this.#editor;
+  async #mount() {
+    /** @type {typeof import("../lazy/editor.js")} */
+    const { Editor } = await loadScript(this.assets, "editor");
+    if (this.#editor) return;
+    const holder = one(".editor", this.element);
+    const hadFocus = holder.contains(document.activeElement);
+    holder.replaceChildren();
+    this.#editor = new Editor(holder, {
+      label: this.element.dataset.label ?? "",
+      code: this.code,
+      onRun: this.listeners.onRun,
+      onEdit: (code) => this.#edited(code),
+    });
+    this.#editor.markLine(this.#blamed);
+    if (hadFocus) this.#editor.view.focus();
+  }
+
+  /** @param {string} code */
+  #edited(code) {
+    const offers = this.saved.offers?.filter((offer) => offer.code !== code);
+    const held = this.#foreign.has(code) || undefined;
+    // This edit is the Undo of a swap, so the version that it replaces must be kept too.
+    if (this.#switched.has(code) && this.#switched.has(this.code))
+      this.#switchTo({ code, held }, this.saved.starter, offers ?? []);
+    else this.#save({ code, offers, held: this.saved.held || held });
   }
 
   /**

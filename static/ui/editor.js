@@ -16,12 +16,7 @@ import {
   indentWithTab,
   isolateHistory,
 } from "@codemirror/commands";
-import {
-  globalCompletion,
-  localCompletionSource,
-  python,
-  pythonLanguage,
-} from "@codemirror/lang-python";
+import { globalCompletion, localCompletionSource, python } from "@codemirror/lang-python";
 import {
   bracketMatching,
   indentOnInput,
@@ -31,7 +26,6 @@ import {
 } from "@codemirror/language";
 import { Annotation, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
-import { highlightCode } from "@lezer/highlight";
 import { highlighter } from "./highlight.js";
 
 /** @type {import("@codemirror/state").StateEffectType<number | null>} */
@@ -132,23 +126,6 @@ const forPython = (complete) => [
   python(),
   syntaxHighlighting(highlighter),
 ];
-
-/**
- * Python in an editor's colours, for where there is no editor.
- * @param {string} code
- */
-export function highlighted(code) {
-  /** @type {(import("./dom.js").ViewNode | string)[]} */
-  const view = [];
-  highlightCode(
-    code,
-    pythonLanguage.parser.parse(code),
-    highlighter,
-    (text, name) => view.push(name ? ["span", { class: name }, text] : text),
-    () => view.push("\n"),
-  );
-  return view;
-}
 
 export class Editor {
   /**

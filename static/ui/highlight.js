@@ -1,4 +1,7 @@
-import { tagHighlighter, tags } from "@lezer/highlight";
+/** Python in an editor's colours, with or without an editor. */
+
+import { pythonLanguage } from "@codemirror/lang-python";
+import { highlightCode, tagHighlighter, tags } from "@lezer/highlight";
 
 /** Short class names, since every cell in the page's HTML repeats them. */
 export const highlighter = tagHighlighter([
@@ -8,3 +11,25 @@ export const highlighter = tagHighlighter([
   { tag: tags.comment, class: "c" },
   { tag: tags.function(tags.definition(tags.variableName)), class: "d" },
 ]);
+
+/**
+ * Each line of the code, as pieces of text with the class that colours them.
+ * @param {string} code
+ */
+export function tokens(code) {
+  /** @type {[string, string][][]} */
+  const lines = [[]];
+  /** @type {(text: string, style: string) => unknown} */
+  const add = (text, style) => lines[lines.length - 1].push([text, style]);
+  highlightCode(code, pythonLanguage.parser.parse(code), highlighter, add, () => lines.push([]));
+  return lines;
+}
+
+/** @type {(code: string) => (import("./dom.js").ViewNode | string)[]} */
+export const highlighted = (code) =>
+  tokens(code).flatMap((line, i) => [
+    ...(i ? ["\n"] : []),
+    ...line.map(([text, style]) =>
+      style ? /** @type {import("./dom.js").ViewNode} */ (["span", { class: style }, text]) : text,
+    ),
+  ]);

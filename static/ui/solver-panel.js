@@ -10,13 +10,13 @@ export class SolverPanel {
    * @param {import("../app.js").Page} page
    * @param {{onRun: () => void, onChange: () => void}} listeners
    */
-  constructor(element, { kernel, store }, listeners) {
+  constructor(element, page, listeners) {
     this.element = element;
     this.side = /** @type {string} */ (element.dataset.side);
     /** @type {string} */
     this.title = one(".caption", element).textContent;
-    this.output = new Output(one(".output", element), kernel);
-    this.box = new CodeBox(one(".code", element), store, listeners);
+    this.output = new Output(one(".output", element), page.kernel);
+    this.box = new CodeBox(one(".code", element), page, listeners);
     actions(element, {
       grow: (button) => {
         button.ariaExpanded = String(element.classList.toggle("grown"));

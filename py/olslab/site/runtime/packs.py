@@ -106,7 +106,11 @@ def assemble(
     rehearsal: Rehearsal, libraries: Mapping[str, Library], own: Files, trace: Trace
 ) -> Runtime:
     """`own` is olslab and the course. `trace` may name files that `libraries` lack."""
-    snapshot = rehearsal.snapshot_with(trace["app"])
+    # NumPy and matplotlib come later, but the standard modules that they import can be ready.
+    standard = libraries["stdlib"].files
+    snapshot = rehearsal.snapshot_with(
+        name for name in trace["matplotlib"] if name in standard or name in trace["app"]
+    )
     sorting = sort_files(libraries, own, trace, snapshot.preloaded)
     rehearsal.compile(sorting.compiled)
     files = {name: path for lib in libraries.values() for name, path in lib.files.items()} | own
