@@ -7,12 +7,12 @@ import numpy as np
 
 from olslab.errors import InputError
 from olslab.tables.arrays import as_table, contents, named_columns
-from olslab.tables.categories import plain_spelling
-from olslab.tables.cells import Row, filled, is_inked
-from olslab.tables.columns import more_numbers
-from olslab.tables.dialect import DELIMITERS, read_rows
+from olslab.tables.cells import Cells
+from olslab.tables.columns import more_numbers, plain_spelling
+from olslab.tables.dialect import DELIMITERS, divide
 from olslab.tables.limits import check_size
-from olslab.tables.numbers import Cells, is_missing
+from olslab.tables.lines import BETWEEN, is_inked
+from olslab.tables.numbers import is_missing
 from olslab.tables.table import Column, Table, distinct_names, tidy_name
 from olslab.twofold import Floats
 from olslab.wording import listing, shorten
@@ -36,16 +36,18 @@ def read_pasted(fitted: dict[str, Column], text: str) -> dict[str, Column]:
     check_size(len(text))
     first = tidy_name(text.strip().partition("\n")[0])
 
-    def known_names(rows: list[Row]) -> int:
+    def known_names(rows: list[list[str]]) -> int:
         return sum(tidy_name(name) in fitted for name in rows[0]) if rows else 0
 
     ways = ["tab"] if first in fitted else DELIMITERS  # one column, perhaps with decimal commas
-    splits = (list(filter(is_inked, read_rows(text.strip("\n") + "\n", way)[0])) for way in ways)
+    splits = (
+        [s.split(BETWEEN) for s in divide(text.strip("\n"), way)[0] if is_inked(s)] for way in ways
+    )
     names, *rows = max(splits, key=known_names) or [[]]
     if not rows:
         raise InputError("Paste a line of column names, and under it the rows to predict.")
     for number, row in enumerate(rows, 2):
-        if filled(row[len(names) :]):
+        if "".join(row[len(names) :]).strip():
             raise InputError(f"Line {number} has more values than there are names.")
     padded = zip(*(row + [""] * (len(names) - len(row)) for row in rows), strict=False)
     return read_like(fitted, dict(zip(distinct_names(names), padded, strict=False)))

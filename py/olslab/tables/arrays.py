@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from olslab.errors import InputError
+from olslab.tables.cells import Cells
 from olslab.tables.columns import Custom, guess_kind, names_an_index, read_column
 from olslab.tables.decisions import Decision
-from olslab.tables.numbers import Cells
 from olslab.tables.table import Column, Table, distinct_names
 from olslab.twofold import Floats
 from olslab.wording import listing
@@ -75,4 +75,4 @@ def _column(name: str, values: Any, first: bool) -> Column:
         lasts = _are_durations(np.asarray(values))
         return Column(name, kind, found, decisions=(Decision("hours", column=name),) * lasts)
     kind = "category-all" if _is_declared(values) else guess_kind(name, found, first)
-    return read_column(name, found, kind, range(1, len(found) + 1), Custom())
+    return read_column(name, found, kind, range(1, len(found.all) + 1), Custom())

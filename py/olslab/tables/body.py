@@ -1,130 +1,224 @@
 """Finds a table by its body, the largest block of like rows, and then looks above it for names."""
 
 import re
-from dataclasses import dataclass
-from itertools import pairwise
-from statistics import median_low
+from collections import Counter
+from itertools import groupby, pairwise
 
-from olslab.tables.cells import WORD, Row, count_values, filled, sort_of
-from olslab.tables.header import best_names, counts_along, is_subheading, uncommented
-from olslab.tables.mould import COMMENT, DATA, LABEL, NAMES, NOTE, PARTIAL, SAMPLE, Mould
+from olslab.tables.cells import BLANK, MISSING, VALUES, WORD, count_values, shape_of
+from olslab.tables.lines import BETWEEN, SAMPLE, filled, is_inked, spread, width_of
 
-_INTERRUPTION = re.compile(f"(?<={DATA})[^{DATA}]+(?={DATA})")
-# Read upwards from the body: its ragged first rows, perhaps a remark, and then the rows of names.
-_ABOVE = re.compile(f"[{PARTIAL}{LABEL}]*[{NOTE}{COMMENT}]{{0,3}}[{PARTIAL}{LABEL}]*({NAMES}+)")
+# The role of a row is a letter, so that a whole file is one string to search with patterns.
+DATA = "D"
+PARTIAL = "p"  # data with gaps or typos
+LABEL = "l"  # a row's name, with nothing measured
+WORDS = "w"  # names, or perhaps data with words or years in place of its values
+NAMES = "N"  # names or units, which cannot be data
+NOTE, COMMENT, GAP = "nc "
+LEADING = "_"  # a blank line in a file that has one after every row
+HEADING, BLANKS = NAMES + WORDS, GAP + LEADING
+
+# Read upwards from the body: its ragged first rows, up to three remarks, and the rows of names.
+_RAGGED = f"[{PARTIAL}{LABEL}{BLANKS}]*+"
+_ABOVE = f"(?:{_RAGGED}[{NOTE}{COMMENT}]){{0,3}}{_RAGGED}([{HEADING}][{HEADING}{LEADING}]*)"
+_UNIT = (
+    r"(?i)[(\[].*[)\]]|units?|[-–%$€£Ω]|(°|deg ?)[cf]?|usd|eur|lbs?|hz|mol|min|ppm|pa"
+    r"|(?!n/?a$)(\w{1,4}/\w{1,4}\S?|[kcmµn]?[gmslvanjw][²³]?)"
+    r"|(second|minute|hour|day|year|metre|meter|gram|volt|dollar|degree)s?"
+)
 
 
-@dataclass(frozen=True)
+class Mould:
+    """What most rows of a table have in common, and the role that any row plays among them."""
+
+    def __init__(self, lines: list[str], spaced: bool) -> None:
+        self.spaced = spaced
+        sample = list(filter(is_inked, spread([line for line in lines if line.strip(" \0")])))
+        sample = [line for line in sample if not self._is_comment(line)] or sample or [""]
+        sample = [line for line in sample if count_values(shape_of(line))] or sample
+        widths = Counter(map(width_of, sample))
+        self.width = max(widths, key=lambda width: widths[width] * (2 + (width > 1)))
+        self.typical = [line for line in sample if width_of(line) == self.width]
+        shapes = list(map(shape_of, self.typical))
+        self._columns = dict(enumerate(map("".join, zip(*shapes, strict=True))))
+        self.texts = [i for i, c in self._columns.items() if c.count(WORD) > count_values(c)]
+        valued = (i for i, c in self._columns.items() if count_values(c) and i not in self.texts)
+        self.measured = {i: max(VALUES, key=self._columns[i].count) for i in valued}
+        """By position, the sort of each column of values."""
+        self.ink = sorted(len(shape) - shape.count(BLANK) for shape in shapes)[len(shapes) // 2]
+        self._fits = sorted(self.compare(line)[0] for line in self.typical)[len(shapes) // 2]
+        self._wholes = [self._wholes_in(line) for line in {*self.typical[:SAMPLE]}]
+
+    def compare(self, line: str) -> tuple[int, int, int]:
+        """How many of a row's cells in the measured columns fit, are words, or are other values."""
+        shape = shape_of(line).ljust(len(self._columns))
+        found = "".join("=" if shape[i] == sort else shape[i] for i, sort in self.measured.items())
+        return found.count("="), found.count(WORD), count_values(found)
+
+    def roles(self, lines: list[str]) -> str:
+        """In the midst of a long file, a glance at the length of a row and at one cell will do."""
+        fullest = max(self.measured, key=lambda i: count_values(self._columns[i]), default=0)
+        start = r"[-+−.,$€£( ]*\d" if self.measured else r"\w"
+        glance, gaps = re.compile(rf"(?!#)(?:[^\0]*\0){{{fullest}}}{start}").match, self.width - 1
+        ends = 3 * SAMPLE
+        middle = (DATA if glance(s) and s.count(BETWEEN) == gaps else "" for s in lines[ends:-ends])
+        seen = [*[""] * ends, *middle, *[""] * ends]
+        roles = "".join([role or self._role(line) for role, line in zip(seen, lines, strict=False)])
+        leaded = roles.count(DATA + GAP) > 1 + 2 * roles.count(DATA + DATA)
+        return re.sub(rf"(?<=\S){GAP}", LEADING, roles) if leaded else roles
+
+    def _is_comment(self, line: str) -> bool:
+        """Between separators, # and % may name a column. #3 is a rank, and #N/A is missing."""
+        return bool(re.match(r"[#%]([ \0#%]|$)|//" if self.spaced else r"#([ #]|\0*$)|//", line))
+
+    def _role(self, line: str) -> str:
+        if not is_inked(line):
+            return GAP
+        shape, cells, (fits, words, others) = shape_of(line), filled(line), self.compare(line)
+        if self._is_comment(line) or (line[0] == "#" and shape[0] == WORD and words > fits == 0):
+            return COMMENT
+        wide = len(cells) + (shape[0] == BLANK) >= min(self.ink, 2) and 2 * len(cells) >= self.ink
+        if not self.measured:
+            return DATA if wide else LABEL
+        if counted := wide and self._counts_along(line):
+            return NAMES if counted > 2 else WORDS
+        if width_of(line) == self.width and 2 * fits > self._fits and 4 * words <= fits:
+            return DATA
+        units, named = count_units(cells), any(shape[i : i + 1] == WORD for i in self.texts)
+        if units == len(cells) and (words or not named):
+            return NAMES
+        if words + others > fits or (words > 1 and width_of(line) == self.width):
+            only_names = 2 * units > len(cells) or (not fits and (words > 2 or not named))
+            return NOTE if not wide else NAMES if words > fits and only_names else WORDS
+        if fits or wide or shape.lstrip()[:1] == MISSING:
+            return PARTIAL
+        is_sentence = len(cells) == 1 and re.search(r"[:：]| .+ .+ ", cells[0][:200])
+        return NOTE if is_sentence or not self.texts else LABEL
+
+    def _counts_along(self, line: str) -> int:
+        """How many cells count, as in land,2019,2020 or ,0,1,2, if the other rows do not."""
+        numbers, shape = self._wholes_in(line), shape_of(line)
+        years = all(1800 < number < 2100 for number in numbers)
+        regular = _steps(numbers) and _steps(numbers) <= {1, -1, 5, 10}
+        if regular and sum(_steps(row) == _steps(numbers) for row in self._wholes) <= 1:
+            corner = len(numbers) > 3 if shape[0] == WORD else shape[0] == BLANK and not numbers[0]
+            return len(numbers) * (years or (corner and len(_steps(numbers)) == 1))
+        alone = sum(any(700 < number < 6000 for number in row) for row in self._wholes) <= 1
+        return min(len(numbers), 2) * (years and alone and len(numbers) + bool(self.texts) > 1)
+
+    def _wholes_in(self, line: str) -> list[int]:
+        cells = zip(line.split(BETWEEN), shape_of(line), strict=False)
+        found = [
+            c.strip() for i, (c, sort) in enumerate(cells) if i in self.measured and sort in VALUES
+        ]
+        return list(map(int, found)) if all(c.isdecimal() and len(c) < 5 for c in found) else []
+
+
 class Body:
-    """Positions among the rows that were searched."""
+    """The `span` of a table's rows, and its `header` row or 0. Whichever is not given is found."""
 
-    span: range
-    header: int | None
-    doubtful: bool = False
-    """Whether the header might be data, or a mere comment."""
+    def __init__(self, lines: list[str], spaced: bool, header: int | None, span: range) -> None:
+        """`lines` starts with a blank, so that a row's position is its number."""
+        first, stop = (span.start, span.stop) if span else ((header or 0) + 1, len(lines))
+        if header and not span:  # only the rows up to a gap are sure to be of its table
+            stop = next((k for k in range(first + 4, stop) if not lines[k].strip(BETWEEN)), stop)
+        self.lines, self.mould = lines, Mould(lines[first:stop], spaced)
+        self.roles = roles = self.mould.roles(lines)
+        blocks = [block for block in self._blocks() if block.stop > first] or [range(first, stop)]
+        block = blocks[0] if header or span else max(blocks, key=len)
+        top = min(block.start, first + (roles[first] in HEADING)) if span else block.start
+        names = self._header_of(top)
+        self.header = names if header is None else header
+        # A body goes on, both ways, through rows with gaps or typos, but not into a Source: line.
+        start, stop = names or len(roles[:top].rstrip(PARTIAL + LEADING)), block.stop
+        if self.header:
+            start = len(roles) - max(len(roles[self.header + 1 :].lstrip(NAMES + BLANKS)), 1)
+        while stop < len(lines) and roles[stop] in PARTIAL + LABEL + WORDS + LEADING:
+            if re.match(r"[^\W\d][^\0]*:", lines[stop]):
+                break
+            stop += 1
+        self.span = span or range(start, stop)
 
-
-class Search:
-    """`rows` has none that is blank, and `numbers` says where each is in the file."""
-
-    def __init__(self, rows: list[Row], numbers: list[int], mould: Mould) -> None:
-        self.rows, self.numbers, self.mould = rows, numbers, mould
-        self.roles = mould.roles(rows)
-        self._spacing = median_low([b - a for a, b in pairwise(numbers[:SAMPLE])] or [1])
-
-    def is_apart(self, k: int) -> bool:
-        """Whether there is more space above this row than the file usually leaves."""
-        return k > 0 and self.numbers[k] - self.numbers[k - 1] > self._spacing
-
-    def blocks(self) -> list[range]:
+    def _blocks(self) -> list[range]:
         """The runs of data. Only the heading of another table ends one."""
         first, last = self.roles.find(DATA), self.roles.rfind(DATA)
-        if first < 0:
-            return []
-        top = set(map(tuple, self.rows[: first + 1]))
-        gaps = (range(*match.span()) for match in _INTERRUPTION.finditer(self.roles))
-        ends = [k for gap in gaps if self._is_heading(gap, top) for k in (gap.start, gap.stop)]
-        return list(map(range, [first, *ends[1::2]], [*ends[::2], last + 1]))
+        top, ends = set(self.lines[:first]), [first]
+        for gap in re.finditer(f"(?<={DATA})[^{DATA}]+(?={DATA})", self.roles):
+            if {*gap[0]} & {*HEADING} and {*gap[0]} & {NOTE, GAP}:
+                # What repeats the top of the file is a new page of the same table.
+                new = {self.roles[k] for k in range(*gap.span()) if self.lines[k] not in top}
+                ends += gap.span() if new & {*HEADING, NOTE, LABEL} else ()
+        return list(map(range, ends[::2], [*ends[1::2], last + 1]))
 
-    def _is_heading(self, gap: range, top: set[tuple[str, ...]]) -> bool:
-        roles = self.roles[gap.start : gap.stop]
-        if NOTE not in roles and not any(map(self.is_apart, gap)):
-            return False
-        # What repeats the top of the file is a new page of the same table.
-        new = {self.roles[k] for k in gap if tuple(self.rows[k]) not in top}
-        titled = bool(new & {NOTE, LABEL})
-        return NAMES in new or (titled and (NAMES in roles or self._counts(gap.stop)))
+    def _header_of(self, top: int) -> int:
+        """Of the nearest rows of words above a body, the one that best tells the columns apart."""
+        lines, mould = self.lines, self.mould
 
-    def _counts(self, k: int, named: bool = False) -> bool:
-        below = self.rows[k + 1 : k + 2]
-        return bool(below) and counts_along(self.rows[k], below[0], self.mould, named)
+        def misfit(k: int) -> int:
+            return (mould.width - width_of(lines[k])) * mould.spaced
 
-    def body(self, block: range) -> Body:
-        """A block with its header, and with the rows at either end that have gaps or typos."""
-        stop = block.stop
-        while stop < len(self.rows) and self._trails(stop):
-            stop += 1
-        start = block.start
-        if not self.mould.measured:
-            return Body(range(start + 1, stop), start)
-        while start and self.roles[start - 1] == PARTIAL and not self.is_apart(start):
-            start -= 1
-        header = self.header_above(block.start)
-        named = header is not None and len(set(filled(self.rows[header]))) >= self.mould.ink - 1
-        for k in start, block.start:
-            if self._counts(k, named and header == k - 1 and not self.is_apart(k)):
-                return Body(range(k + 1, stop), k, doubtful=True)
-        if header is not None:
-            first = self.first_under(header)
-            return Body(range(first, stop), header, self.roles[header] == COMMENT)
-        fits, words, _ = self.mould.compare(self.rows[start])
-        if words >= min(fits, 2) > 0 and len(self.rows[start]) == self.mould.width:
-            return Body(range(start + 1, stop), start, doubtful=True)
-        return Body(range(start, stop), None)
+        def merit(k: int) -> tuple[int, int]:
+            cells = filled(lines[k])
+            units = count_units([*{*cells}]) * (k > stack[0])
+            names = len(cells) - units * (2 * units >= len(cells)) - 2 * abs(misfit(k))
+            score = 3 * names + len({*cells}) + min(mould.compare(lines[k])[1], 2)
+            # A title may pass for names where spaces divide it, or one comma does.
+            titled = mould.spaced or (NOTE not in between and mould.ink <= 2 and not mould.texts)
+            return score, k if titled or len({*cells}) < len(cells) else -k
 
-    def _trails(self, k: int) -> bool:
-        row, role = self.rows[k], self.roles[k]
-        fits, words, _ = self.mould.compare(row)
-        whole = fits > 0 or (len(row) == self.mould.width and words < 3)
-        captioned = sort_of(row[0]) == WORD and ":" in row[0]
-        goes_on = role in (PARTIAL, LABEL) or (role == NAMES and whole)
-        return goes_on and not captioned and not self.is_apart(k)
-
-    def header_above(self, start: int) -> int | None:
-        above, width = self.roles[:start][::-1], self.mould.width
-        if match := _ABOVE.match(above):
-            stack = list(range(start - match.end(), start - match.start(1)))
-            stack = stack[max((i for i, k in enumerate(stack) if self.is_apart(k)), default=0) :]
-            adjoins = NOTE not in match[0]
-            best = stack[best_names([self.rows[k] for k in stack], self.mould, adjoins)]
-            if not self.mould.spaced or len(self.rows[best]) in (width - 1, width):
+        if not mould.measured:
+            return top
+        if match := re.match(_ABOVE, self.roles[:top][::-1]):
+            stack, between = range(top - match.end(), top - match.start(1)), match[0]
+            if misfit(best := max(stack, key=merit)) in (0, 1):
                 return best
-        last = start - 1 - (len(above) - len(above.lstrip(PARTIAL)))
-        if last >= 0 and self.roles[last] == COMMENT:
-            names = uncommented(self.rows[last])
-            if len(filled(names)) == width and not count_values(names):
-                return last
-        return None
+        k = len(self.roles[:top].rstrip(PARTIAL + BLANKS)) - 1
+        names = uncommented(lines[k]) if self.roles[k] == COMMENT else ""
+        return k if len(filled(names)) == mould.width and not count_values(shape_of(names)) else 0
 
-    def first_under(self, header: int) -> int:
-        """The first row of data, past any units and further headings."""
-        k = header + 1
-        while k + 1 < len(self.rows) and is_subheading(self.rows[k], self.mould):
-            k += 1
-        return k
+    def is_doubtful(self) -> bool:
+        """Whether the header might be data, or a mere comment."""
+        return (
+            self.roles[self.header] == COMMENT or self.mould.compare(self.lines[self.header])[0] > 0
+        )
 
-    def asides(self, body: Body) -> set[int]:
-        """The rows inside a body that are not data: comments, remarks and the heading again."""
-        heading = self.rows[max(0, body.span.start - SAMPLE) : body.span.start]
-        header = self.rows[body.header] if body.header is not None else None
-        odd = re.compile(f"[{NAMES}{NOTE}{COMMENT}]")
-        found = {
-            k
-            for k in (m.start() for m in odd.finditer(self.roles, body.span.start, body.span.stop))
-            if self.roles[k] == COMMENT
-            or self.rows[k] in heading
-            or (self.roles[k] == NOTE and not count_values(self.rows[k]))
-        }
-        if body.doubtful:  # such a header looks like data, wherever it stands
-            found.update(k for k in body.span if self.rows[k] == header)
-        return found
+    def data_rows(self) -> list[int]:
+        """The rows of the span, less blanks, comments, remarks and the heading again."""
+        lines, roles = self.lines, self.roles
+        names, heading = lines[self.header], set(lines[: self.span.start])
+
+        def is_data(k: int) -> bool:
+            remark = roles[k] == NOTE and not count_values(shape_of(lines[k]))
+            again = roles[k] in HEADING + NOTE and lines[k] in heading
+            return not (remark or again or roles[k] in COMMENT + BLANKS)
+
+        return [k for k in self.span if lines[k] != names and (roles[k] == DATA or is_data(k))]
+
+    def other_tables(self) -> list[tuple[int, int]]:
+        """The first and last of each run of other rows that hold numbers and are of one length."""
+
+        def width(k: int) -> int:
+            line = self.lines[k]
+            numeric = self.roles[k] != COMMENT and re.search(r"(^|\0) *-?[\d.,]*\d *(\0|$)", line)
+            return width_of(line) if numeric and len(filled(line)) > 1 else 0
+
+        found, top = [], self.header or self.span.start
+        for part in range(top), range(self.span.stop, len(self.lines)):
+            for cells, (first, *rest) in groupby(
+                (k for k in part if self.roles[k] != LEADING), width
+            ):
+                named = len(filled(self.lines[first - 1])) >= max(cells - 1, 2)
+                found += [(first, rest[-1])] if cells and len(rest) > (0 if named else 4) else []
+        return found[:8]
+
+
+def uncommented(line: str) -> str:
+    """The names in a comment such as `# x, y`, which is how NumPy writes a header."""
+    return re.sub(r"^[#%/][#%/ ]*\0?", "", line)
+
+
+def count_units(cells: list[str]) -> int:
+    return sum(bool(re.fullmatch(_UNIT, cell)) for cell in cells)
+
+
+def _steps(numbers: list[int]) -> set[int]:
+    return {b - a for a, b in pairwise(numbers)}

@@ -1,48 +1,120 @@
-"""What cells and rows look like, before anything is known about their table."""
+"""What cells and columns of text look like, before anything is known about their table."""
 
+import math
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import filterfalse, islice
 
-from olslab.tables.dates import is_date
-from olslab.tables.numbers import is_missing, is_number
-from olslab.tables.times import is_time
+import numpy as np
 
-Row = list[str]
+from olslab.tables.dates import is_date, read_time
+from olslab.tables.lines import BETWEEN, SAMPLE, spread
+from olslab.tables.numbers import TO_PLAIN, is_missing, is_number, proof_of, read_number, unit_of
+from olslab.twofold import Floats
 
-BLANK, MISSING, WORD, NUMBER, MOMENT, NUMBERED = " ?a9dn"
-"""The sorts of cell. A moment is a date or a time. A numbered cell is like 2 kg, 3A or <0.1."""
-VALUES = NUMBER + MOMENT + NUMBERED
+COLUMNS = 100  # of a wider table, only these first ones help to find it
 
-_STARTS_AS_NUMBER = re.compile(r"[-+−<>≤≥~]? ?[.,]?\d")
-_RULE = re.compile(r"(?=.*[-=_]{3})[-=:+_ ]+|```\w*")
-
-
-def sort_of(cell: str) -> str:
-    return WORD if len(cell := cell.strip()) > 60 else _sort_of(cell)
+BLANK, MISSING, WORD, NUMBER, DATE, TIME, NUMBERED = " ?a9dtn"
+"""The sorts of cell. A numbered cell is like 2 kg, 3A or <0.1."""
+VALUES = NUMBER + DATE + TIME + NUMBERED
 
 
 @lru_cache(maxsize=20_000)
-def _sort_of(cell: str) -> str:
-    if is_missing(cell):
+def sort_of(cell: str) -> str:
+    if is_missing(cell := cell.strip()):
         return MISSING if cell else BLANK
-    if is_number(cell):
+    if is_number(cell) or re.match(r"=($|[\w(\[])", cell):  # a formula that has no value yet
         return NUMBER
-    if is_date(cell) or is_time(cell):
-        return MOMENT
-    return NUMBERED if _STARTS_AS_NUMBER.match(cell) else WORD
+    if not math.isnan(read_time(cell)):
+        return TIME
+    return DATE if is_date(cell) else NUMBERED if re.match(r"[-+−<>≤≥~]? ?[.,]?\d", cell) else WORD
 
 
-def filled(row: Sequence[str]) -> list[str]:
-    return [cell.strip() for cell in row if cell.strip()]
+@lru_cache(maxsize=500)
+def shape_of(line: str) -> str:
+    """The sort of each cell, a letter each."""
+    cells = line.split(BETWEEN, COLUMNS)[:COLUMNS]
+    return "".join(WORD if len(cell) > 80 else sort_of(cell) for cell in cells)
 
 
-def count_values(row: Row) -> int:
-    return sum(sort_of(cell) in VALUES for cell in row)
+def count_values(shape: str) -> int:
+    return sum(map(shape.count, VALUES))
 
 
-def is_inked(row: Row) -> bool:
-    """Whether a row is more than blank, or a line drawn across the table."""
-    if row and row[0][-1:].isalnum() and row[0][0] != "`":
-        return True
-    return not all(_RULE.fullmatch(cell) for cell in row if cell.strip())
+class Cells:
+    """A column of text. Questions about all of it are quickest asked of one long string."""
+
+    def __init__(self, cells: Iterable[str]) -> None:
+        self.all = list(cells)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.all)
+
+    @cached_property
+    def text(self) -> str:
+        return BETWEEN.join(self.all)
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Cells that are not missing, from all through the column."""
+        present = list(filterfalse(is_missing, spread(self.all)))
+        sparse = islice(filterfalse(is_missing, filter(None, self)), 4 * SAMPLE)
+        return present if len(present) > SAMPLE // 2 else list(sparse)
+
+    @cached_property
+    def sort(self) -> str:
+        """The sort of at least half of the cells, if there is one. Numbers come first."""
+        shape = "".join(map(sort_of, self.sample))
+        return next((sort for sort in VALUES + WORD if 2 * shape.count(sort) >= len(shape)), BLANK)
+
+    @cached_property
+    def evident_mark(self) -> str | None:
+        """The decimal mark that most cells prove, if any does. 1,5 proves one; 1,234 does not."""
+        if "," not in self.text and proof_of(".").search(self.text):
+            return "."
+        found = [mark for mark in ".," if proof_of(mark).search(self.text)]
+        if len(found) == 2:
+            found.sort(key=lambda mark: -len(proof_of(mark).findall(self.text)))
+        return found[0] if found else None
+
+    @cached_property
+    def unit(self) -> str:
+        """What most cells end in, as 1 kg and 2 kg do. With fewer, they are names like 1A, 2B."""
+        units = Counter(filter(None, map(unit_of, self.sample)))
+        unit, agreeing = max(units.items(), key=lambda pair: pair[1], default=("", 0))
+        bare = [*map(sort_of, self.sample)].count(NUMBER)
+        return unit if agreeing > bare and agreeing + bare >= 0.75 * len(self.sample) else ""
+
+    def passes_a_thousand(self, sign: str) -> bool:
+        """As 850, 900, 1.200 does, where the sign can hardly be a decimal mark."""
+        cells = (re.fullmatch(rf"[1-9]\d\d|\d\d?[{sign}]\d{{3}}", c.strip()) for c in self.sample)
+        return {sign in cell for cell in self.sample} == {True, False} and all(cells)
+
+    def each(self, read: Callable[[str], float]) -> Floats:
+        return np.fromiter(map(lru_cache(1000)(read), self), float)
+
+    def numbers(self, mark: str | None = None) -> Floats:
+        """The value of each cell, with NaN for those that are missing or unreadable."""
+        plain, mark = self, mark or self.evident_mark or "."
+        if mark != "." or not self.text.isascii() or "_" in self.text:
+            plain = Cells(BETWEEN.join(self).translate(TO_PLAIN[mark]).split(BETWEEN))
+        try:
+            return np.fromiter(map(float, plain), float)
+        except ValueError:
+            return plain.each(read_number)
+
+
+class PlainCells(Cells):
+    """Bare numbers that NumPy has read. A sample stands for their text, which is slow to cut up."""
+
+    def __init__(self, values: Floats, sample: Cells, cut: Callable[[], list[str]]) -> None:
+        self._values, self._cut, self.sample, self.text = values, cut, sample.sample, sample.text
+
+    @cached_property
+    def all(self) -> list[str]:  # type: ignore[override]
+        return self._cut()
+
+    def numbers(self, mark: str | None = None) -> Floats:
+        return super().numbers(mark) if mark == "," else self._values.copy()

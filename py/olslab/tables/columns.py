@@ -2,19 +2,20 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import filterfalse
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
 from olslab.errors import InputError
-from olslab.tables import dates, times
-from olslab.tables.categories import categories
+from olslab.tables import dates
+from olslab.tables.cells import DATE, NUMBER, TIME, Cells
 from olslab.tables.decisions import Decision
-from olslab.tables.numbers import SAMPLE, Cells, is_missing, is_number, split_unit
+from olslab.tables.numbers import OTHER_MARK, is_missing, unit_of
 from olslab.tables.table import Column
 from olslab.twofold import Floats
 from olslab.wording import listing
@@ -37,12 +38,16 @@ KINDS = {
     "date-skip": "date, unreadable cells missing",
     "label": "row label",
 }
+FEW_ROWS = 200
 KIND_OF_MARK = {".": "number-point", ",": "number-comma"}
 _INDEX_NAME = re.compile(r"|unnamed: 0|index|id|rownames|#|obs|\.\.\.1", re.IGNORECASE)
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])id$|^id[^a-z])|[a-z]I[Dd]$")
 _FOOTNOTE = re.compile(r"(?<=\d)\s*(?:[*#†‡]+|[(\[]\w{1,3}[)\]]|[a-jl-zEPR]{1,2})\s*$")
 _MULTIPLIER = re.compile(r"[kKmMbBT]|[mb]n|[mM](?:io|rd|ill?)\.?|万|亿")
 _NO_VALUE_CODES = (-99, -999, -9999, -99999, -99.9, -99.99, -999.9, 999, 9999, 99999, 999999)
+
+
+Say = Callable[..., None]
 
 
 class Custom(NamedTuple):
@@ -56,91 +61,104 @@ class Custom(NamedTuple):
 def guess_kind(name: str, cells: Cells, first: bool) -> str:
     """By majority, so that a typo does not turn numbers into categories."""
     present, indexed = cells.sample, names_an_index(name, first)
-    if dates.are_year_spans(present):
+    if _are_spans(cells):
         return "number"
     if indexed and present and all(cell.strip().isdecimal() for cell in present):
-        return "label" if len(set(cells)) == len(cells) else "number"
-    if dates.are_dates(name, list(filterfalse(is_missing, cells[:SAMPLE])) or present):
+        return "label" if len(set(cells)) == len(cells.all) else "number"
+    if cells.sort == DATE or dates.are_dates_in_disguise(name, present):
         return "date"
-    formulas = sum(cell.startswith("=") for cell in present)
-    values = formulas + sum(is_number(cell) or times.is_time(cell) for cell in present)
-    if 2 * values >= len(present) or cells.unit:
+    if cells.sort in (NUMBER, TIME) or cells.unit:
         return "number"
     # A level for nearly every row would fit anything.
-    return "label" if len(set(cells)) > max(2 - 2 * indexed, 0.8 * len(cells)) else "category"
+    return "label" if len(set(cells)) > max(2 - 2 * indexed, 0.8 * len(cells.all)) else "category"
 
 
 def names_an_index(name: str, first: bool) -> bool:
     return bool(_ID_NAME.search(name) or (first and _INDEX_NAME.fullmatch(name.strip())))
 
 
+def _are_spans(cells: Cells) -> bool:
+    years = [year for year in map(dates.read_span, cells.sample) if not math.isnan(year)]
+    return len(set(years)) > 1 and len(years) > 0.75 * len(cells.sample)
+
+
 def read_column(name: str, cells: Cells, kind: str, rows: Sequence[int], custom: Custom) -> Column:
     if kind not in KINDS:
         raise InputError(f"Unknown kind {kind!r} for {name}. The kinds are {listing(KINDS)}.")
+    found = [Decision("kind", kind, sorted(KINDS.keys() - {kind}), column=name, notable=False)]
+
+    def say(topic: str, value: Any = None, where: Sequence[int] = (), **more: Any) -> None:
+        """Records a decision about the cells at these positions. The first is its example."""
+        more = {"chosen": kind, "example": cells.all[where[0]] if len(where) else ""} | more
+        found.append(
+            Decision(topic, rows=[rows[k] for k in where], column=name, value=value, **more)
+        )
+
     if kind.startswith("date"):
-        column = _dates(name, cells, kind)
+        column = _dates(name, cells, kind, say)
     elif kind == "label" and all(cell.strip().isdecimal() for cell in cells):
         column = Column(name, kind, cells.numbers("."))
     elif not kind.startswith("number"):
-        column = categories(name, cells, kind)
-    elif ":" in cells.text and 2 * sum(map(times.is_time, cells.sample)) > len(cells.sample):
-        column = _times(name, cells, kind)
-    elif dates.are_year_spans(cells.sample):
-        years = dates.first_years(cells)
-        more = partial(_or_number, dates.first_years)
-        column = Column(
-            name, "number", years, decisions=(Decision("years", kind, ["date"]),), read_more=more
-        )
+        column = _categories(name, cells, kind, say)
+    elif cells.sort == TIME:
+        column = _read_by(_time_reader(cells, kind, say), name, cells)
+    elif _are_spans(cells):
+        say("years", others=["date"])
+        column = _read_by(dates.read_span, name, cells)
     else:
-        column = _numbers(name, cells, kind, custom)
-    strict = column.levels is None and "-skip" not in kind
-    gaps = np.flatnonzero(np.isnan(column.values) & strict).tolist()
-    odd = {k: cells[k].strip() for k in gaps if cells[k] and not is_missing(cells[k])}
-    column = _with_codes(column, kind) if column.kind == "number" else column
-    found = Decision("kind", kind, sorted(KINDS.keys() - {kind}), notable=False), *column.decisions
-    placed = tuple(replace(d, column=name, rows=[rows[k] for k in d.rows]) for d in found)
-    kept = cells if column.decisions or len(cells) <= SAMPLE else None
-    return replace(column, unreadable=odd, decisions=placed, cells=kept)
+        column = _numbers(name, cells, kind, custom, say)
+    gaps = np.flatnonzero(np.isnan(column.values) & (column.levels is None and "-skip" not in kind))
+    odd = {
+        k: cell.strip() for k in gaps.tolist() if (cell := cells.all[k]) and not is_missing(cell)
+    }
+    if column.kind == "number":
+        _find_codes(column.values, kind, say)
+    kept = Cells(cells) if found[1:] or len(rows) <= FEW_ROWS else None
+    return replace(column, unreadable=odd, decisions=tuple(found), cells=kept)
 
 
-def _numbers(name: str, cells: Cells, kind: str, custom: Custom) -> Column:
-    found: list[Decision] = []
+def _numbers(name: str, cells: Cells, kind: str, custom: Custom, say: Say) -> Column:
     written, unit = cells, cells.unit
     if kind == "number-marked":
         cells = Cells(map(without_footnote, cells))
     elif unit:
         # Beside 1.2M, a bare 950000 is on another scale, and has to be reported.
-        bare = "!" if _MULTIPLIER.fullmatch(unit) else ""
-        split = {cell: split_unit(cell) for cell in set(cells)}
-        cells = Cells(p[0] if (p := split[c]) and p[1] == unit else c + bare for c in cells)
-        found.append(Decision("unit", kind, ["category"], value=unit))
+        scaled = _MULTIPLIER.fullmatch(unit)
+        cells = Cells(
+            "" if scaled and unit not in c else c.strip().removesuffix(unit) for c in written
+        )
+        say("unit", unit, others=["category"])
     chosen = next((sign for sign, its_kind in KIND_OF_MARK.items() if its_kind == kind), None)
     mark = chosen or cells.evident_mark or custom.mark
-    usual = mark == (cells.evident_mark or ".")
-    values = cells.usual_numbers.copy() if usual else cells.numbers(mark)
-    text, other = cells.text, "," if mark == "." else "."
-    # 1,234 may be a thousand or about one, unless its sign is known to be the decimal mark.
+    values, text, other = cells.numbers(mark), cells.text, OTHER_MARK[mark]
+    # 1,234 may be a thousand or about one, unless its sign is known to be the decimal mark, or a
+    # cell such as 1,200.5 or 1,000,000 proves that it marks thousands.
     signs = "" if chosen else other if cells.evident_mark or custom.is_sure else ".,"
-    if any(sign in text for sign in signs) and not cells.groups_by(other):
-        doubtful = re.compile(rf"\s*-?[1-9]\d{{0,2}}[{signs}]\d{{3}}\s*")
-        where = [k for k, cell in enumerate(cells) if doubtful.fullmatch(cell)]
+    if any(sign in text for sign in signs) and not re.search(rf"[{other}]\d{{3}}[.,]\d", text):
+        doubtful = re.compile(rf"\s*-?[1-9]\d{{0,2}}[{signs}]\d{{3}}\s*").fullmatch
+        where = np.flatnonzero([bool(doubtful(cell)) for cell in cells])
         if cells.evident_mark:  # 6,125 among 2.15 and 7.8 is a slip, and no thousands
             largest = np.nanmax(np.abs(np.delete(values, where)), initial=0)
-            values[[k for k in where if abs(values[k]) > 50 * largest]] = np.nan
-        if where := [k for k in where if not np.isnan(values[k])]:
-            seen = {"example": written[where[0]], "value": values[where[0]]}
-            found.append(Decision("mark", KIND_OF_MARK[mark], [KIND_OF_MARK[other]], where, **seen))
+            values[where[np.abs(values[where]) > 50 * largest]] = np.nan
+        if len(where := where[~np.isnan(values[where])]):
+            say(
+                "mark",
+                values[where[0]],
+                where,
+                chosen=KIND_OF_MARK[mark],
+                others=[KIND_OF_MARK[other]],
+            )
     if "%" in text:
-        firsts = {"%" in cells[k]: k for k in np.flatnonzero(~np.isnan(values))[::-1].tolist()}
-        for signed, k in sorted(firsts.items(), reverse=True):
-            topic = "percent" if signed else "no percent"
-            found.append(Decision(topic, kind, rows=[k], example=cells[k], value=values[k]))
+        signed = np.array(["%" in cell for cell in cells])
+        for topic, which in ("percent", signed), ("no percent", ~signed):
+            for k in np.flatnonzero(which & ~np.isnan(values))[:1]:
+                say(topic, values[k], [k])
     if len(currencies := [sign for sign in "$£€¥₹" if sign in text]) > 1:
-        found.append(Decision("currencies", kind, value=listing(currencies)))
+        say("currencies", listing(currencies))
     # A spreadsheet holds 15% as 0.15. Beside plain numbers in a text file it could be either.
     percent = 1 if "%" in text else 100 if custom.is_workbook else math.nan
-    more = partial(more_numbers, mark=mark, unit=unit or "", percent=percent)
-    return Column(name, "number", values, decisions=tuple(found), read_more=more, mark=mark)
+    more = partial(more_numbers, mark=mark, unit=unit, percent=percent)
+    return Column(name, "number", values, read_more=more, mark=mark)
 
 
 def without_footnote(cell: str) -> str:
@@ -155,77 +173,103 @@ def more_numbers(
     return bare.numbers(bare.evident_mark or mark) / [percent if "%" in c else 1 for c in cells]
 
 
-def _with_codes(column: Column, kind: str) -> Column:
+def _find_codes(values: Floats, kind: str, say: Say) -> None:
     """Instruments and surveys write −999 for no value. Far from all the rest, it is pointed out."""
-    values = column.values
     coded = np.abs(values) >= 99  # so that most columns are spared a search
     coded[coded] = np.isin(values[coded], _NO_VALUE_CODES)
-    if not coded.any() or not (rest := values[~coded & np.isfinite(values)]).size:
-        return column
-    far = np.abs(values - np.median(rest)) > 3 * np.ptp(rest)
-    if kind == "number-codes":
-        return replace(
-            column, values=np.where(coded & (far | (values < rest.min())), np.nan, values)
-        )
-    coded &= far | ((values < 0) & (rest.min() >= 0))
-    found = [
-        Decision("code", (), [[f"{code:g}"]], np.flatnonzero(values == code).tolist(), value=code)
-        for code in np.unique(values[coded] if rest.size > 2 else []).tolist()
-    ]
-    return replace(column, decisions=(*column.decisions, *found))
+    if coded.any() and (rest := values[~coded & np.isfinite(values)]).size:
+        far = np.abs(values - np.median(rest)) > 3 * np.ptp(rest)
+        if kind == "number-codes":
+            values[coded & (far | (values < rest.min()))] = np.nan
+        elif rest.size > 2:
+            for code in sorted(
+                {*values[coded & (far | (values < 0) & (rest.min() >= 0))].tolist()}
+            ):
+                say("code", code, np.flatnonzero(values == code), chosen=(), others=[[f"{code:g}"]])
 
 
-def _or_number(read: Callable[[Cells], Floats], cells: Cells) -> Floats:
-    """A time or a span may also be given as the number that it stands for."""
-    values = read(cells)
-    return np.where(np.isnan(values), cells.usual_numbers, values)
+def _read_by(read: Callable[[str], float], name: str, cells: Cells) -> Column:
+    def more(cells: Cells) -> Floats:
+        """A time or a span may also be given as the number that it stands for."""
+        return np.where(np.isnan(values := cells.each(read)), cells.numbers(), values)
+
+    return Column(name, "number", cells.each(read), read_more=more)
 
 
-def _times(name: str, cells: Cells, kind: str) -> Column:
-    values, short = times.read_times(cells), np.array(list(map(times.has_two_parts, cells)))
-    known, both = ~np.isnan(values), ["number-hours", "number-minutes"]
-    if kind in both or not (known & short).any():
-        decision = Decision("hours", kind)
-    elif not (known & ~short).any():
-        decision = Decision("colon", kind)
+def _time_reader(cells: Cells, kind: str, say: Say) -> Callable[[str], float]:
+    def has_two_parts(cell: str) -> bool:
+        """As 1:30 does, which may be hours and minutes, or minutes and seconds."""
+        return cell.count(":") == 1 and "m" not in cell.lower()
+
+    hours, two = cells.each(dates.read_time), cells.each(has_two_parts) > 0
+    short, long = (np.flatnonzero(which & ~np.isnan(hours)) for which in (two, ~two))
+    both = ["number-hours", "number-minutes"]
+    if kind in both or not len(short):
+        say("hours")
+    elif not len(long):
+        say("colon")
+        return lambda cell: dates.read_time(cell) if has_two_parts(cell) else math.nan
     else:  # race times mix 59:30 with 1:02:10, and a log may mix 9:30 with 10:15:20
-        minutes = np.median(values[known & short]) > np.median(values[known & ~short]) * 60**0.5
+        minutes = np.median(hours[short]) > np.median(hours[long]) * 60**0.5
         kind, other = both[::-1] if minutes else both
-        where = np.flatnonzero(known & short).tolist()
         meaning = "minutes and seconds" if minutes else "hours and minutes"
-        decision = Decision(
-            "two parts", kind, [other], where, example=cells[where[0]], value=meaning
-        )
-    read = partial(
-        times.read_times,
-        short=1 / 60 if kind == "number-minutes" else 1,
-        long=math.nan if decision.topic == "colon" else 1,
-    )
-    return Column(
-        name, "number", read(cells), decisions=(decision,), read_more=partial(_or_number, read)
-    )
+        say("two parts", meaning, short, chosen=kind, others=[other])
+    return lambda c: dates.read_time(c) / (60 if kind == both[1] and has_two_parts(c) else 1)
 
 
-def _dates(name: str, cells: Cells, kind: str) -> Column:
-    order, doubtful = (kind[5:], None) if kind[5:] in ("dmy", "mdy") else dates.order_of(cells)
-    days = dates.read_dates(cells, order or "dmy")
-    known = np.floor(days[~np.isnan(days)]).tolist() or [0.0]
-    first, last = (dates.moment_of(end(known)).date() for end in (min, max))
-    found = [Decision("days", kind, value=f"{first}, up to {last}")]
+def _dates(name: str, cells: Cells, kind: str, say: Say) -> Column:
+    order, doubtful = (kind[5:], None) if kind[5:] in ("dmy", "mdy") else dates.order_of(cells.all)
+    days = dates.read_dates(cells.all, order or "dmy")
+    origin, end = (np.nan_to_num(f.reduce(days)) // 1 for f in (np.fmin, np.fmax))
+    first, last = dates.date_of(origin), dates.date_of(end)
+    say("days", f"{first}, up to {last}")
     if order and doubtful:
-        seen: dict[str, Any] = {"example": doubtful, "value": dates.date_words(doubtful, order)}
-        other = "date-mdy" if order == "dmy" else "date-dmy"
-        found.append(Decision("date order", f"date-{order}", [other], **seen))
-    more = partial(_more_dates, order, last.year + 49, min(known))
-    return Column(
-        name, "date", days - min(known), None, str(first), decisions=tuple(found), read_more=more
-    )
+        chosen, other = ("date-dmy", "date-mdy")[:: 1 if order == "dmy" else -1]
+        say(
+            "date order",
+            dates.date_words(doubtful, order),
+            example=doubtful,
+            chosen=chosen,
+            others=[other],
+        )
+
+    def more(cells: Cells) -> Floats:
+        whole = [f"{c.strip()}-01" if re.fullmatch(r"\s*\d{4}\s*", c) else c for c in cells]
+        own, doubtful = dates.order_of(whole)
+        if doubtful and not order:
+            either = " or ".join(dates.date_words(doubtful, way) for way in ("dmy", "mdy"))
+            raise InputError(f"{doubtful!r} could be {either}. Write it in one of those ways.")
+        return dates.read_dates(whole, order or own or "dmy", last.year + 49) - origin
+
+    return Column(name, "date", days - origin, origin=str(first), read_more=more)
 
 
-def _more_dates(order: str | None, last_year: int, origin: float, cells: Cells) -> Floats:
-    whole = [f"{c.strip()}-01" if re.fullmatch(r"\s*\d{4}\s*", c) else c for c in cells]
-    own, doubtful = dates.order_of(whole)
-    if doubtful and not order:
-        either = " or ".join(dates.date_words(doubtful, way) for way in ("dmy", "mdy"))
-        raise InputError(f"{doubtful!r} could be {either}. Write it in one of those ways.")
-    return dates.read_dates(whole, order or own or "dmy", last_year) - origin
+def _categories(name: str, cells: Cells, kind: str, say: Say) -> Column:
+    level_of = {cell: " ".join(cell.split()) for cell, _ in Counter(cells).most_common()}
+    signs = "*-–" if "+" in level_of.values() else "*"  # stars are a rating, and so is - beside +
+    gaps = {c for c, level in level_of.items() if is_missing(level) and level[:1] not in signs}
+    gaps = set() if kind == "category-all" else gaps
+    level_of = {cell: level for cell, level in level_of.items() if level and cell not in gaps}
+    if kind == "category":  # male among Male takes the commoner spelling, which comes first
+        usual = {plain_spelling(level): level for level in reversed(level_of.values())}
+        if len(usual) > 1 and not all(re.fullmatch(r"(([a-z])[/ ]?\2)+", gene) for gene in usual):
+            odd = [c for c, level in level_of.items() if usual[plain_spelling(level)] != level]
+            level_of |= {cell: usual[plain_spelling(level_of[cell])] for cell in odd}
+            for cell in odd[:3]:
+                say("spelling", repr(level_of[cell]), example=cell, others=["category-exact"])
+    levels = sorted(sorted({*level_of.values()}), key=str.casefold)
+    if all(re.fullmatch(r"-?\d+(\.\d+)?", level) for level in levels):
+        levels.sort(key=float)
+    elif kind == "category" and len(levels) > 2 and all(map(unit_of, levels)):
+        say("units", others=["number"])
+    if gaps and kind != "label":
+        alike = all(len(level) <= 3 for level in levels)  # NA beside EU and AS may be a region
+        where = [k for k, cell in enumerate(cells) if cell in gaps]
+        say("missing level", None, where, others=["category-all"], notable=alike)
+    position = {level: i for i, level in enumerate(levels)}
+    values = np.array([position.get(level_of.get(cell, ""), np.nan) for cell in cells], float)
+    return Column(name, kind.partition("-")[0], values, tuple(levels))
+
+
+def plain_spelling(level: str) -> str:
+    return normalize("NFKC", level).casefold().removesuffix(".")

@@ -6,15 +6,17 @@ import re
 import zipfile
 import zlib
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 from olslab.errors import InputError
 from olslab.tables import workbooks
-from olslab.tables.cells import Row
 from olslab.tables.choices import Choices
 from olslab.tables.decisions import Decision
-from olslab.tables.dialect import bundled_text, read_rows
-from olslab.tables.limits import MOST_BYTES, check_size
+from olslab.tables.dialect import divide
+from olslab.tables.limits import MOST_BYTES, check_counts, check_size
+from olslab.tables.lines import BETWEEN
+from olslab.tables.listed import as_lines, bundled_text
 from olslab.wording import listing
 
 ENCODINGS = {
@@ -77,8 +79,8 @@ _TABLE_NAME = re.compile(r"\.([ct]sv|txt|dat|data|tab|xls[xmb]?|ods|dta)$", re.I
 
 @dataclass(frozen=True)
 class Grid:
-    rows: list[Row]
-    """Blank rows included, so that a row's place is its number in a spreadsheet, less one."""
+    lines: list[str]
+    """Blank ones included, so that a line's place is its number in a spreadsheet, less one."""
     delimiter: str | None = None
     """None where the format itself keeps the cells apart."""
     header: int | None = None
@@ -92,9 +94,9 @@ def read_grid(data: bytes, choices: Choices, decisions: list[Decision]) -> Grid:
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError) as error:
         raise InputError("This archive or workbook is damaged, or was cut short.") from error
     if _STATA.match(data):
-        return Grid(workbooks.stata_rows(data), header=1)
+        return Grid(workbooks.stata_lines(data), header=1)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        grid = Grid(workbooks.sheet_rows(data, choices.sheet, decisions))
+        grid = Grid(workbooks.sheet_lines(data, choices.sheet, decisions))
     else:
         for start, (what, advice) in _UNREADABLE.items():
             if re.match(start, data[:1000], re.DOTALL):
@@ -102,15 +104,16 @@ def read_grid(data: bytes, choices: Choices, decisions: list[Decision]) -> Grid:
         grid = _divided(_decoded(data, choices.encoding, decisions), choices.delimiter, decisions)
         if choices.delimiter:
             return grid
-    text = bundled_text(grid.rows)
+    text = bundled_text(grid.lines)
     return _divided(text, choices.delimiter, decisions) if text else grid
 
 
 def _divided(text: str, delimiter: str | None, decisions: list[Decision]) -> Grid:
-    rows, (best, *others) = read_rows(text, delimiter)
+    lines, (best, *others) = divide(as_lines(text), delimiter)
+    check_counts(cells=len(lines) + sum(map(str.count, lines, repeat(BETWEEN))))
     decisions[:] = [d for d in decisions if d.topic != "delimiter"]
     decisions.append(Decision("delimiter", best, others, notable=False))
-    return Grid(rows, best)
+    return Grid(lines, best)
 
 
 def _decoded(data: bytes, chosen: str | None, decisions: list[Decision]) -> str:

@@ -1,9 +1,7 @@
 """Reads a file into a table: bytes, then a grid, then the table in it, then typed columns."""
 
-import gc
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from os import PathLike
@@ -12,15 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from olslab.errors import InputError
-from olslab.tables.cells import is_inked
+from olslab.tables.cells import Cells
 from olslab.tables.choices import Choices, place_of
 from olslab.tables.columns import KIND_OF_MARK, Custom, guess_kind, read_column
 from olslab.tables.decisions import Decision
 from olslab.tables.formats import Grid, read_grid
 from olslab.tables.layout import Layout
 from olslab.tables.limits import MOST_BYTES, check_counts, check_size
+from olslab.tables.lines import BETWEEN, filled, is_inked
 from olslab.tables.listed import runs_across
-from olslab.tables.numbers import Cells
+from olslab.tables.numbers import OTHER_MARK
 from olslab.tables.table import Table, distinct_names
 
 
@@ -61,8 +60,7 @@ def read_table(
     notable ones in words.
     """
     options = {name: value for name, value in locals().items() if name != "path"}
-    with without_collection():
-        return Reading().read(path, Choices(**options))
+    return Reading().read(path, Choices(**options))
 
 
 @dataclass
@@ -83,14 +81,14 @@ class Reading:
     def _upright(self, grid: Grid, choices: Choices) -> Grid:
         placed = choices.header is not None or choices.rows or grid.header
         if not (
-            not placed and runs_across(grid.rows) if choices.turned is None else choices.turned
+            not placed and runs_across(grid.lines) if choices.turned is None else choices.turned
         ):
             return grid
         self.decisions.append(Decision("turned", True, [False]))
-        rows = [row for row in grid.rows if is_inked(row) and sum(map(bool, row)) > 1]
+        rows = [s.split(BETWEEN) for s in grid.lines if is_inked(s) and len(filled(s)) > 1]
         check_counts(columns=len(rows), cells=len(rows) * max(map(len, rows), default=0))
-        turned = (list(column) for column in zip_longest(*rows, fillvalue="") if any(column))
-        return replace(grid, rows=list(turned))
+        turned = (column for column in zip_longest(*rows, fillvalue="") if any(column))
+        return replace(grid, lines=list(map(BETWEEN.join, turned)))
 
     def _typed(self, layout: Layout, grid: Grid, choices: Choices) -> Table:
         names = distinct_names(layout.names)
@@ -103,7 +101,7 @@ class Reading:
         numeric = [cells[name] for name in names if kinds[name].startswith("number")]
         custom = Custom(choices.decimal) if choices.decimal else _custom(numeric, grid.delimiter)
         mark, custom = custom.mark, custom._replace(is_workbook=not grid.delimiter)
-        self.decisions.append(Decision("decimal", mark, list({".", ","} - {mark}), notable=False))
+        self.decisions.append(Decision("decimal", mark, [OTHER_MARK[mark]], notable=False))
         if choices.decimal:
             kinds = {
                 n: KIND_OF_MARK[mark] if kind == "number" else kind for n, kind in kinds.items()
@@ -126,10 +124,12 @@ def _contents(path: str | PathLike[str]) -> bytes:
 def _correct(grid: Grid, corrections: Mapping[str, object]) -> None:
     for cell, text in corrections.items():
         row, column = place_of(cell)
-        if row >= len(grid.rows):
-            raise InputError(f"There is no cell {cell}: the file ends at row {len(grid.rows):,}.")
-        grid.rows[row] += [""] * (column + 1 - len(grid.rows[row]))
-        grid.rows[row][column] = "" if text is None else str(text).replace("\0", "")
+        if row >= len(grid.lines):
+            raise InputError(f"There is no cell {cell}: the file ends at row {len(grid.lines):,}.")
+        cells = grid.lines[row].split(BETWEEN)
+        cells += [""] * (column + 1 - len(cells))
+        cells[column] = "" if text is None else str(text).replace(BETWEEN, "")
+        grid.lines[row] = BETWEEN.join(cells)
 
 
 def _blanked(cells: Cells, words: list[str]) -> Cells:
@@ -139,7 +139,7 @@ def _blanked(cells: Cells, words: list[str]) -> Cells:
     mark, bare = cells.evident_mark or ".", Cells(word.strip() for word in words)
     equal = np.isin(cells.numbers(mark), bare.numbers(bare.evident_mark or mark))
     return Cells(
-        "" if same or c.strip() in bare else c for c, same in zip(cells, equal, strict=True)
+        "" if same or c.strip() in bare.all else c for c, same in zip(cells, equal, strict=True)
     )
 
 
@@ -149,21 +149,9 @@ def _custom(columns: list[Cells], delimiter: str | None) -> Custom:
     if votes := Counter(filter(None, (column.evident_mark for column in columns))):
         mark = votes.most_common(1)[0][0]
         return Custom(mark, is_sure=mark == "." or (len(votes) == 1 and delimiter == "semicolon"))
-    for sign, mark in (".", ","), (",", "."):
+    for sign, mark in OTHER_MARK.items():
         if delimiter != "comma" and any(column.passes_a_thousand(sign) for column in columns):
             return Custom(mark, is_sure=False)
     if delimiter == "semicolon":
         return Custom("," if any("," in c.text for c in columns) else ".", is_sure=False)
     return Custom()
-
-
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """The garbage collector would scan a list for every row again and again, and find nothing."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from olslab.errors import InputError
+from olslab.tables.cells import Cells
 from olslab.tables.decisions import Decision
-from olslab.tables.numbers import Cells
 from olslab.twofold import Floats
 from olslab.wording import count, listing, shorten
 

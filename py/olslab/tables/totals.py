@@ -1,37 +1,23 @@
 """Finds rows that sum up others: totals, subtotals, means. Their numbers must bear them out."""
 
 import re
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from olslab.tables.cells import NUMBER, WORD, sort_of
-from olslab.tables.numbers import Cells
+from olslab.tables.cells import DATE, NUMBER, TIME, Cells
+from olslab.twofold import Floats
 
 MOST_MISSES = 20  # labels that only sound like summaries, before the rest are taken to be names
 FEWEST_SUMMED = 5  # rows: 0, 1, 2, 3 and 0, 10, 20, 30, 60 end in their sums by chance
-COLUMNS = 20
 
 _SUM = r"(grand |sub-?)?tota+l[se]?|suma?|soma|somme|(zwischen)?summe|(ins)?gesamt"
 _SUM += r"|(gesamt)?ergebnis|итого|всего|[合小总總][计計]|σ|∑|overall"
-_MEAN = r"mean|average|avg|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde|平均"
-_CLAIMS: dict[str, list[Callable[[Any], Any]]] = {
-    _SUM: [np.sum],
-    f"{_MEAN}|overall": [np.mean],
-    r"median|s\.?d|st\.? ?dev|std|deviation|var|variance|σ|sem?|error|cv": [
-        np.median,
-        *(partial(spread, ddof=k) for spread in (np.std, np.var) for k in (0, 1)),
-        lambda values: np.std(values, ddof=1) / len(values) ** 0.5,
-        lambda values: np.std(values, ddof=1) / np.mean(values),
-    ],
-    "min|minimum|low|lowest|max|maximum|high|highest|count|n": [np.min, np.max, len],
-}
-
-
-def _says(words: str, label: str) -> bool:
-    return bool(re.search(rf"(?<!\w)({words})(?!\w)", label, re.IGNORECASE))
+_MEAN = (
+    r"mean|average|avg|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde|平均|overall"
+)
+_OTHER = r"median|s\.?d|st\.? ?dev|std|deviation|var|variance|σ|sem?|error|cv"
+_OTHER += r"|min|minimum|low|lowest|max|maximum|high|highest|count|n"
 
 
 def find_totals(columns: list[Cells], ragged: list[int]) -> tuple[set[int], set[int]]:
@@ -39,67 +25,73 @@ def find_totals(columns: list[Cells], ragged: list[int]) -> tuple[set[int], set[
 
     `ragged` are the rows that may have a word in a column of values.
     """
-    n, labels, numeric, texts = len(columns[0]), dict[int, str](), [], []
-    claim = re.compile(rf"(?<!\w)({'|'.join(_CLAIMS)})(?!\w)", re.IGNORECASE).search
-    for column in columns[:COLUMNS]:
-        sort = max((NUMBER, WORD, ""), key=[*map(sort_of, column.sample[:20]), ""].count)
-        numeric += [column] * (sort == NUMBER)
-        texts += [column] * (sort == WORD)
-        words = set(column) if sort == WORD else {column[k] for k in ragged}
-        found = set(filter(claim, words))
-        labels |= {k: cell for k, cell in enumerate(column) if cell in found} if found else {}
+    numeric = [column for column in columns[:20] if column.sort == NUMBER]
+    texts = [column for column in columns[:20] if column.sort not in (NUMBER, DATE, TIME)]
+    labels: dict[int, str] = {}
+    for column in columns[:20]:
+        words = (
+            set(column) if column in texts else {*column.sample, *(column.all[k] for k in ragged)}
+        )
+        if found := set(filter(_saying(_SUM, _MEAN, _OTHER), words)):
+            labels |= {k: cell for k, cell in enumerate(column) if cell in found}
+    sums, means = ({k for k in labels if _saying(words)(labels[k])} for words in (_SUM, _MEAN))
     # The word Total among numbers or dates cannot be data, whatever stands beside it.
-    proven = {k for k in labels if _says(f"{_SUM}|{_MEAN}", columns[0][k])}
-    proven = set() if columns[0] in texts else proven
-    if n < 3 or not numeric:
+    proven = {k for k in sums | means if columns[0] not in texts and labels[k] == columns[0].all[k]}
+    values = np.array([column.numbers() for column in numeric]).T
+    if (last := len(values) - 1) < 2:
         return proven, set()
-    values = np.array([column.usual_numbers for column in numeric]).T
 
-    def agreement(k: int, group: Any, words: str) -> float:
-        """The share of a row's numbers that are what the words say, of the rows in the group."""
-        right = []
-        for i in np.flatnonzero(np.isfinite(values[k])):
-            known = values[group, i][np.isfinite(values[group, i])]
-            places = re.search(r"[.,](\d{1,12})", numeric[i][k])
-            # A labelled total is often of the numbers before they were rounded.
-            loose = k in labels and len(known) > 1 and _says(_SUM, words)
-            slack = (
-                0.51 * 10.0 ** -len(places[1] if places else "") * (1 + loose * len(known) ** 0.5)
-            )
-            claimed = (f for claim, fs in _CLAIMS.items() if _says(claim, words) for f in fs)
-            usable = (f for f in claimed if len(known) > (f is not np.sum))
-            with np.errstate(all="ignore"):
-                right.append(any(abs(f(known) - values[k, i]) <= slack for f in usable))
-        return sum(right) / max(len(right), 1 if k in labels else 2)
+    borne = _borne_out(labels, values)
+    # A lone maximum is as likely to be chance, and so is a lone mean in the midst of the data.
+    proven |= {k for k in borne if k in sums or borne & {k - 1, k + 1}}
+    proven |= {k for k in borne & means if k == last or len(borne) > 1}
+    suspects = {k for k in sums if re.fullmatch(_SUM, labels[k].strip().lower())}
+    suspects |= {k for k in (sums | means) & {last} if [*labels.values()].count(labels[k]) == 1}
 
-    is_data, missed, start, group = np.ones(n, bool), set[str](), 0, slice(0)
+    for first in (k for k in (last - 1, last) if k > 2 and k not in labels and k - 1 not in proven):
+        above, foot = values[:first], range(first, last + 1)
+        sums, means = (
+            {k for k in foot if _share(values[k], above, w) == 1} for w in ("sum", "mean")
+        )
+        # With no label, only a sum is too unlikely to be data, and not in proportional columns.
+        varied = np.linalg.matrix_rank(np.nan_to_num(above[:9]).clip(-1e99, 1e99)) > 1
+        if len(sums) == 1 and sums | means == {*foot}:
+            nameless = texts and not any(column.all[first].strip() for column in texts)
+            proven |= {*foot} if nameless or means or (first >= FEWEST_SUMMED and varied) else set()
+        suspects |= sums | means if first == last else set()
+    return proven, (suspects | {last} if last - 1 in proven else suspects) - proven
+
+
+def _saying(*words: str) -> Any:
+    return re.compile(rf"(?i)(?<!\w)({'|'.join(words)})(?!\w)").search
+
+
+def _borne_out(labels: dict[int, str], values: Floats) -> set[int]:
+    """Each label is tried on the rows since the last summary, and on all the data above it."""
+    is_data, missed, start, group = np.ones(len(values), bool), set[str](), 0, slice(0)
     for k, label in sorted(labels.items()):
-        if label not in missed and (len(missed) < MOST_MISSES or k > n - MOST_MISSES):
+        if label not in missed and (len(missed) < MOST_MISSES or k > len(values) - MOST_MISSES):
             since = slice(start, k) if k > start else group
-            wholes = since, np.flatnonzero(is_data[:k]) if k else slice(1, n)
-            if any(agreement(k, whole, label) >= 0.6 for whole in wholes):
+            wholes = since, np.flatnonzero(is_data[:k]) if k else slice(1, None)
+            if any(_share(values[k], values[whole], label, True) >= 0.6 for whole in wholes):
                 is_data[k], start, group = False, k + 1, since
             else:  # a label that fails even once, as a rating of Average will, is an ordinary one
                 missed.add(label)
-    borne = {k for k in labels if not is_data[k] and labels[k] not in missed}
-    # A lone maximum is as likely to be chance, and so is a lone mean in the midst of the data.
-    proven |= {k for k in borne if _says(_SUM, labels[k]) or borne & {k - 1, k + 1}}
-    proven |= {k for k in borne if _says(_MEAN, labels[k]) and (k == n - 1 or len(borne) > 1)}
-    suspects = {k for k in labels if re.fullmatch(_SUM, labels[k].strip().lower())}
-    if _says(f"{_SUM}|{_MEAN}", last := labels.get(n - 1, "")):
-        suspects |= {n - 1} if list(labels.values()).count(last) == 1 else set()
+    return {k for k in labels if not is_data[k] and labels[k] not in missed}
 
-    for first in (k for k in (n - 2, n - 1) if k > 2 and k not in labels and k - 1 not in proven):
-        sums, means = (
-            {k for k in range(first, n) if agreement(k, slice(first), word) == 1}
-            for word in ("sum", "mean")
-        )
-        # With no label, only a sum is too unlikely to be data, and not in proportional columns.
-        varied = np.linalg.matrix_rank(np.nan_to_num(values[:first][:9]).clip(-1e99, 1e99)) > 1
-        nameless = texts and not any(column[first].strip() for column in texts)
-        if len(sums) == 1 and len(sums | means) == n - first:
-            proven |= (
-                sums | means if nameless or means or (first >= FEWEST_SUMMED and varied) else set()
-            )
-        suspects |= sums | means if first == n - 1 else set()
-    return proven, (suspects | {n - 1} if n - 2 in proven else suspects) - proven
+
+def _share(row: Floats, group: Floats, label: str, labelled: bool = False) -> float:
+    """How much of a row is what its label says of the group, to within rounding."""
+    right = []
+    for value, x in zip(row[np.isfinite(row)], group.T[np.isfinite(row)], strict=True):
+        x, slack = x[np.isfinite(x)], 0.51 / 10 ** len(f"{value:.12f}".rstrip("0").split(".")[1])
+        claimed = [x.sum()] if _saying(_SUM)(label) else []
+        if len(x) > 1:
+            # A total is often of the numbers before they were rounded.
+            slack *= 1 + (labelled and bool(claimed)) * len(x) ** 0.5
+            claimed += [x.mean()] if _saying(_MEAN)(label) else []
+        if len(x) > 1 and _saying(_OTHER)(label):
+            claimed += [np.median(x), x.min(), x.max(), len(x), x.std(), x.var(), x.var(ddof=1)]
+            claimed += [x.std(ddof=1) / by for by in (1, len(x) ** 0.5, x.mean())]
+        right.append(any(abs(claim - value) <= slack for claim in claimed))
+    return sum(right) / max(len(right), 1 if labelled else 2)

@@ -8,10 +8,11 @@ from importlib import import_module
 from typing import Any
 
 from olslab.errors import InputError
-from olslab.tables.cells import Row, count_values
+from olslab.tables.cells import count_values, shape_of
 from olslab.tables.choices import place_of
 from olslab.tables.decisions import Decision
 from olslab.tables.limits import check_counts, check_size
+from olslab.tables.lines import BETWEEN
 from olslab.wording import listing
 
 PEEKED_ROWS = 60
@@ -32,7 +33,7 @@ def _library(name: str, what: str) -> Any:
         ) from None
 
 
-def stata_rows(data: bytes) -> list[Row]:
+def stata_lines(data: bytes) -> list[str]:
     pandas = _library("pandas", "a Stata file")
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -56,10 +57,10 @@ def stata_rows(data: bytes) -> list[Row]:
         )
         cells = zip((column if words else frame[name]).array, column.isna(), strict=True)
         columns.append([name, *("" if gap else _text(value) for value, gap in cells)])
-    return list(map(list, zip(*columns, strict=True)))
+    return list(map(BETWEEN.join, zip(*columns, strict=True)))
 
 
-def sheet_rows(data: bytes, sheet: str | None, decisions: list[Decision]) -> list[Row]:
+def sheet_lines(data: bytes, sheet: str | None, decisions: list[Decision]) -> list[str]:
     calamine = _library("python_calamine", "a workbook")
     try:
         data, has_merges = _prepared(data) if data.startswith(b"PK") else (data, True)
@@ -73,7 +74,7 @@ def sheet_rows(data: bytes, sheet: str | None, decisions: list[Decision]) -> lis
         )
         if sheet not in (None, chosen):
             raise InputError(f"There is no sheet {sheet!r}. The sheets are {listing(names)}.")
-        return _rows(
+        return _lines(
             page or book.get_sheet_by_name(chosen, load_merged_cells=has_merges), has_merges
         )
     except InputError:
@@ -120,7 +121,7 @@ def _first_table(book: Any, names: list[str], has_merges: bool) -> tuple[str, An
     for name in names:
         page = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         peeked = page.to_python(nrows=PEEKED_ROWS)
-        counts = [count_values([_text(value) for value in row[:100]]) for row in peeked]
+        counts = [count_values(shape_of(_line(row[:100]))) for row in peeked]
         if sum(count > 1 for count in counts) > 1:
             return name, page
         if (found := 2 * sum(counts) + bool(peeked)) > most:
@@ -130,21 +131,23 @@ def _first_table(book: Any, names: list[str], has_merges: bool) -> tuple[str, An
     return best
 
 
-def _rows(page: Any, has_merges: bool) -> list[Row]:
+def _lines(page: Any, has_merges: bool) -> list[str]:
     last_row, last_column = page.end or (0, 0)
     check_counts(cells=(last_row + 1) * (last_column + 1))
     rows = page.to_python(skip_empty_area=False, preserve_errors=True)
-    for row in rows:
-        row[:] = map(_text, row)
     for (top, left), (bottom, _) in page.merged_cell_ranges if has_merges else ():
         for row in rows[top + 1 : bottom + 1] if left <= last_column else ():
             row[left] = rows[top][left]
-    return list(rows)
+    return list(map(_line, rows))
+
+
+def _line(row: list[Any]) -> str:
+    return BETWEEN.join(map(_text, row))
 
 
 def _text(value: Any) -> str:
     if isinstance(value, str):
-        return value
+        return value.replace(BETWEEN, "")
     if isinstance(error := getattr(value, "value", None), str):  # such as #DIV/0!
         return error
     return str(value).removesuffix(".0").removesuffix(" 00:00:00")

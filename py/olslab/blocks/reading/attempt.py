@@ -9,10 +9,8 @@ from olslab.blocks.reading.fields import Fields, options_of
 from olslab.errors import InputError
 from olslab.tables.choices import Choices
 from olslab.tables.decisions import Decision
-from olslab.tables.reader import Reading, without_collection
+from olslab.tables.reader import Reading
 from olslab.tables.table import Table
-
-BETWEEN_CELLS = "\0"
 
 
 @dataclass
@@ -21,7 +19,6 @@ class Attempt:
     error: InputError | None = None
     decisions: list[Decision] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
-    """Each row of the grid as one string, which takes far less memory than its cells would."""
     places: dict[str, int] = field(default_factory=dict)
     derived: dict[str, Any] = field(default_factory=dict)
     """What others have worked out from the table. It goes when the table does."""
@@ -49,8 +46,7 @@ def attempt(path: Path, stamp: str, fields: Fields) -> Attempt:
     key = json.dumps([str(path), stamp, options], sort_keys=True)
     if key not in _latest:
         _latest.clear()  # first, so that two large tables are never in memory together
-        with without_collection():
-            _latest[key] = _read(path, choices)
+        _latest[key] = _read(path, choices)
     return _latest[key]
 
 
@@ -61,6 +57,6 @@ def _read(path: Path, choices: Choices) -> Attempt:
     except InputError as error:
         found.error = error.with_traceback(None)  # which would hold on to every cell
     found.decisions = list(found.table.decisions) if found.table else reading.decisions
-    found.lines = list(map(BETWEEN_CELLS.join, reading.grid.rows)) if reading.grid else []
+    found.lines = reading.grid.lines if reading.grid else []
     found.places = reading.places
     return found

@@ -6,11 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from olslab.blocks.reading.attempt import BETWEEN_CELLS, Attempt
+from olslab.blocks.reading.attempt import Attempt
 from olslab.blocks.reading.fields import Fields
 from olslab.tables.choices import column_letters
 from olslab.tables.columns import KINDS
 from olslab.tables.layout import RaggedRows
+from olslab.tables.lines import BETWEEN
 from olslab.tables.table import Column
 from olslab.view import Node, h, select
 from olslab.wording import count, shorten
@@ -28,7 +29,7 @@ def grid_view(found: Attempt, fields: Fields, opened: list[int], left: int) -> l
     if not any(found.lines):
         return []
     grid = _Grid(found, fields)
-    cells = {number: found.lines[number - 1].split(BETWEEN_CELLS) for number in grid.wanted(opened)}
+    cells = {number: found.lines[number - 1].split(BETWEEN) for number in grid.wanted(opened)}
     cells = {number: row for number, row in cells.items() if "".join(row).strip()}
     inked = (max(i for i, cell in enumerate(row) if cell.strip()) for row in cells.values())
     width = max([*inked, *found.places.values()], default=0) + 1
@@ -36,7 +37,7 @@ def grid_view(found: Attempt, fields: Fields, opened: list[int], left: int) -> l
     body, last = [], 0
     for number in [*cells, len(found.lines) + 1]:
         hidden = range(last + 1, number)
-        if any(found.lines[n - 1].strip(f"{BETWEEN_CELLS} ") for n in hidden):
+        if any(found.lines[n - 1].strip(f"{BETWEEN} ") for n in hidden):
             body.append(_gap(hidden, len(places)))
         if number in cells:
             body.append(grid.row(number, cells[number], places))
