@@ -83,7 +83,7 @@ class Mould:
             return NAMES if counted > 2 else WORDS
         if width_of(line) == self.width and 2 * fits > self._fits and 4 * words <= fits:
             return DATA
-        units, named = count_units(cells), any(shape[i : i + 1] == WORD for i in self.texts)
+        units, named = _count_units(cells), any(shape[i : i + 1] == WORD for i in self.texts)
         if units == len(cells) and (words or not named):
             return NAMES
         if words + others > fits or (words > 1 and width_of(line) == self.width):
@@ -107,9 +107,7 @@ class Mould:
 
     def _wholes_in(self, line: str) -> list[int]:
         cells = zip(line.split(BETWEEN), shape_of(line), strict=False)
-        found = [
-            c.strip() for i, (c, sort) in enumerate(cells) if i in self.measured and sort in VALUES
-        ]
+        found = [c.strip() for i, (c, s) in enumerate(cells) if i in self.measured and s in VALUES]
         return list(map(int, found)) if all(c.isdecimal() and len(c) < 5 for c in found) else []
 
 
@@ -158,7 +156,7 @@ class Body:
 
         def merit(k: int) -> tuple[int, int]:
             cells = filled(lines[k])
-            units = count_units([*{*cells}]) * (k > stack[0])
+            units = _count_units([*{*cells}]) * (k > stack[0])
             names = len(cells) - units * (2 * units >= len(cells)) - 2 * abs(misfit(k))
             score = 3 * names + len({*cells}) + min(mould.compare(lines[k])[1], 2)
             # A title may pass for names where spaces divide it, or one comma does.
@@ -172,14 +170,22 @@ class Body:
             if misfit(best := max(stack, key=merit)) in (0, 1):
                 return best
         k = len(self.roles[:top].rstrip(PARTIAL + BLANKS)) - 1
-        names = uncommented(lines[k]) if self.roles[k] == COMMENT else ""
+        names = _uncommented(lines[k]) if self.roles[k] == COMMENT else ""
         return k if len(filled(names)) == mould.width and not count_values(shape_of(names)) else 0
 
+    def names(self) -> list[str]:
+        k, line = self.header, self.lines[self.header]
+        names = (_uncommented(line) if self.roles[k] == COMMENT else line).split(BETWEEN)
+        above = self.lines[k - 1].split(BETWEEN)
+        if k and self.roles[k - 1] in HEADING and len(above) == len(names):
+            # A name that stands beside two rows of headings is written in the upper one.
+            return [own if own.strip() else upper for own, upper in zip(names, above, strict=True)]
+        return names if k else [""] * self.mould.width
+
     def is_doubtful(self) -> bool:
-        """Whether the header might be data, or a mere comment."""
-        return (
-            self.roles[self.header] == COMMENT or self.mould.compare(self.lines[self.header])[0] > 0
-        )
+        """Whether there is no header, or it might be data or a mere comment."""
+        fits, _, _ = self.mould.compare(self.lines[self.header])
+        return not self.header or fits > 0 or self.roles[self.header] == COMMENT
 
     def data_rows(self) -> list[int]:
         """The rows of the span, less blanks, comments, remarks and the heading again."""
@@ -203,20 +209,19 @@ class Body:
 
         found, top = [], self.header or self.span.start
         for part in range(top), range(self.span.stop, len(self.lines)):
-            for cells, (first, *rest) in groupby(
-                (k for k in part if self.roles[k] != LEADING), width
-            ):
+            rows = (k for k in part if self.roles[k] != LEADING)
+            for cells, (first, *rest) in groupby(rows, width):
                 named = len(filled(self.lines[first - 1])) >= max(cells - 1, 2)
                 found += [(first, rest[-1])] if cells and len(rest) > (0 if named else 4) else []
         return found[:8]
 
 
-def uncommented(line: str) -> str:
+def _uncommented(line: str) -> str:
     """The names in a comment such as `# x, y`, which is how NumPy writes a header."""
-    return re.sub(r"^[#%/][#%/ ]*\0?", "", line)
+    return re.sub(r"^[#%/][#%/ ]*\0?|,(?=\0)", "", line)
 
 
-def count_units(cells: list[str]) -> int:
+def _count_units(cells: list[str]) -> int:
     return sum(bool(re.fullmatch(_UNIT, cell)) for cell in cells)
 
 

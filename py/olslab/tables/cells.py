@@ -4,12 +4,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from contextlib import suppress
+from functools import cache, cached_property, lru_cache, partial
 from itertools import filterfalse, islice
 
 import numpy as np
 
 from olslab.tables.dates import is_date, read_time
+from olslab.tables.limits import check_counts
 from olslab.tables.lines import BETWEEN, SAMPLE, spread
 from olslab.tables.numbers import TO_PLAIN, is_missing, is_number, proof_of, read_number, unit_of
 from olslab.twofold import Floats
@@ -106,11 +108,11 @@ class Cells:
             return plain.each(read_number)
 
 
-class PlainCells(Cells):
-    """Bare numbers that NumPy has read. A sample stands for their text, which is slow to cut up."""
+class _Bare(Cells):
+    """Numbers that NumPy has read. A sample stands for their text, which is slow to cut up."""
 
-    def __init__(self, values: Floats, sample: Cells, cut: Callable[[], list[str]]) -> None:
-        self._values, self._cut, self.sample, self.text = values, cut, sample.sample, sample.text
+    def __init__(self, values: Floats, sample: list[str], cut: Callable[[], list[str]]) -> None:
+        self._values, self._cut, self.sample, self.text = values, cut, sample, BETWEEN.join(sample)
 
     @cached_property
     def all(self) -> list[str]:  # type: ignore[override]
@@ -118,3 +120,23 @@ class PlainCells(Cells):
 
     def numbers(self, mark: str | None = None) -> Floats:
         return super().numbers(mark) if mark == "," else self._values.copy()
+
+
+def columns_of(lines: list[str], names: list[str]) -> dict[int, Cells]:
+    """By position, the columns that have a name or a cell. The lines are of one length."""
+    width, sample = len(names), Cells(BETWEEN.join(spread(lines)).split(BETWEEN))
+    check_counts(columns=max(sum(map(bool, row)) for row in (names, sample.all[:width])))
+    every = cache(lambda: BETWEEN.join(lines).split(BETWEEN))
+
+    def cut(i: int) -> list[str]:
+        return every()[i::width]
+
+    with suppress(ValueError):  # unless every cell is a bare number, in which a point is decimal
+        if all(lines) and (sample.evident_mark == "." or not any("." in line for line in lines)):
+            values = np.loadtxt(lines, delimiter=BETWEEN, comments=None, ndmin=2).T
+            return {
+                i: _Bare(values[i], sample.all[i::width], partial(cut, i)) for i in range(width)
+            }
+    used = [i for i in range(width) if names[i].strip() or any(map(str.strip, cut(i)))]
+    check_counts(columns=len(used))
+    return {i: Cells(cut(i)) for i in used}

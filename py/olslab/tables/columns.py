@@ -87,12 +87,11 @@ def read_column(name: str, cells: Cells, kind: str, rows: Sequence[int], custom:
         raise InputError(f"Unknown kind {kind!r} for {name}. The kinds are {listing(KINDS)}.")
     found = [Decision("kind", kind, sorted(KINDS.keys() - {kind}), column=name, notable=False)]
 
-    def say(topic: str, value: Any = None, where: Sequence[int] = (), **more: Any) -> None:
-        """Records a decision about the cells at these positions. The first is its example."""
-        more = {"chosen": kind, "example": cells.all[where[0]] if len(where) else ""} | more
-        found.append(
-            Decision(topic, rows=[rows[k] for k in where], column=name, value=value, **more)
-        )
+    def say(topic: str, value: Any = None, at: Sequence[int] = (), **fields: Any) -> None:
+        """Records a decision about the cells `at` these positions. The first is its example."""
+        fields = {"chosen": kind, "example": cells.all[at[0]] if len(at) else ""} | fields
+        numbers = [rows[k] for k in at]
+        found.append(Decision(topic, rows=numbers, column=name, value=value, **fields))
 
     if kind.startswith("date"):
         column = _dates(name, cells, kind, say)
@@ -107,10 +106,9 @@ def read_column(name: str, cells: Cells, kind: str, rows: Sequence[int], custom:
         column = _read_by(dates.read_span, name, cells)
     else:
         column = _numbers(name, cells, kind, custom, say)
-    gaps = np.flatnonzero(np.isnan(column.values) & (column.levels is None and "-skip" not in kind))
-    odd = {
-        k: cell.strip() for k in gaps.tolist() if (cell := cells.all[k]) and not is_missing(cell)
-    }
+    gaps = np.isnan(column.values) & (column.levels is None and "-skip" not in kind)
+    odd = {k: cells.all[k].strip() for k in np.flatnonzero(gaps).tolist() if cells.all[k]}
+    odd = {k: cell for k, cell in odd.items() if not is_missing(cell)}
     if column.kind == "number":
         _find_codes(column.values, kind, say)
     kept = Cells(cells) if found[1:] or len(rows) <= FEW_ROWS else None
@@ -118,16 +116,14 @@ def read_column(name: str, cells: Cells, kind: str, rows: Sequence[int], custom:
 
 
 def _numbers(name: str, cells: Cells, kind: str, custom: Custom, say: Say) -> Column:
-    written, unit = cells, cells.unit
     if kind == "number-marked":
         cells = Cells(map(without_footnote, cells))
-    elif unit:
-        # Beside 1.2M, a bare 950000 is on another scale, and has to be reported.
-        scaled = _MULTIPLIER.fullmatch(unit)
-        cells = Cells(
-            "" if scaled and unit not in c else c.strip().removesuffix(unit) for c in written
-        )
-        say("unit", unit, others=["category"])
+    elif cells.unit:
+        say("unit", cells.unit, others=["category"])
+    # Beside 1.2M, a bare 950000 is on another scale, and has to be reported.
+    if _MULTIPLIER.fullmatch(unit := cells.unit):
+        cells = Cells(cell if unit in cell else "" for cell in cells)
+    cells = Cells(cell.strip().removesuffix(unit) for cell in cells) if unit else cells
     chosen = next((sign for sign, its_kind in KIND_OF_MARK.items() if its_kind == kind), None)
     mark = chosen or cells.evident_mark or custom.mark
     values, text, other = cells.numbers(mark), cells.text, OTHER_MARK[mark]
@@ -136,18 +132,12 @@ def _numbers(name: str, cells: Cells, kind: str, custom: Custom, say: Say) -> Co
     signs = "" if chosen else other if cells.evident_mark or custom.is_sure else ".,"
     if any(sign in text for sign in signs) and not re.search(rf"[{other}]\d{{3}}[.,]\d", text):
         doubtful = re.compile(rf"\s*-?[1-9]\d{{0,2}}[{signs}]\d{{3}}\s*").fullmatch
-        where = np.flatnonzero([bool(doubtful(cell)) for cell in cells])
+        at = np.flatnonzero([bool(doubtful(cell)) for cell in cells])
         if cells.evident_mark:  # 6,125 among 2.15 and 7.8 is a slip, and no thousands
-            largest = np.nanmax(np.abs(np.delete(values, where)), initial=0)
-            values[where[np.abs(values[where]) > 50 * largest]] = np.nan
-        if len(where := where[~np.isnan(values[where])]):
-            say(
-                "mark",
-                values[where[0]],
-                where,
-                chosen=KIND_OF_MARK[mark],
-                others=[KIND_OF_MARK[other]],
-            )
+            largest = np.nanmax(np.abs(np.delete(values, at)), initial=0)
+            values[at[np.abs(values[at]) > 50 * largest]] = np.nan
+        if len(at := at[~np.isnan(values[at])]):
+            say("mark", values[at[0]], at, chosen=KIND_OF_MARK[mark], others=[KIND_OF_MARK[other]])
     if "%" in text:
         signed = np.array(["%" in cell for cell in cells])
         for topic, which in ("percent", signed), ("no percent", ~signed):
@@ -182,9 +172,8 @@ def _find_codes(values: Floats, kind: str, say: Say) -> None:
         if kind == "number-codes":
             values[coded & (far | (values < rest.min()))] = np.nan
         elif rest.size > 2:
-            for code in sorted(
-                {*values[coded & (far | (values < 0) & (rest.min() >= 0))].tolist()}
-            ):
+            coded &= far | ((values < 0) & (rest.min() >= 0))
+            for code in sorted(set(values[coded].tolist())):
                 say("code", code, np.flatnonzero(values == code), chosen=(), others=[[f"{code:g}"]])
 
 
@@ -225,13 +214,8 @@ def _dates(name: str, cells: Cells, kind: str, say: Say) -> Column:
     say("days", f"{first}, up to {last}")
     if order and doubtful:
         chosen, other = ("date-dmy", "date-mdy")[:: 1 if order == "dmy" else -1]
-        say(
-            "date order",
-            dates.date_words(doubtful, order),
-            example=doubtful,
-            chosen=chosen,
-            others=[other],
-        )
+        words = dates.date_words(doubtful, order)
+        say("date order", words, example=doubtful, chosen=chosen, others=[other])
 
     def more(cells: Cells) -> Floats:
         whole = [f"{c.strip()}-01" if re.fullmatch(r"\s*\d{4}\s*", c) else c for c in cells]

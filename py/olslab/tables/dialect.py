@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from olslab.tables.body import BLANKS, COMMENT, Body, uncommented
+from olslab.tables.body import BLANKS, COMMENT, Body
 from olslab.tables.cells import COLUMNS, DATE, NUMBER, TIME, count_values, shape_of, sort_of
 from olslab.tables.limits import MOST_BYTES, check_counts
 from olslab.tables.lines import BETWEEN, SAMPLE, filled, spread, width_of
@@ -15,6 +15,7 @@ from olslab.tables.lines import BETWEEN, SAMPLE, filled, spread, width_of
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
 DELIMITERS |= {"gaps": "\t", "spaces": " ", "aligned": " "}
 SPACED = {"gaps": 0.15, "spaces": 0.15, "aligned": 0.2}  # each with its handicap
+LONGEST_SAMPLED = 100_000  # characters
 
 # A cell that still holds a separator has probably been cut in the wrong places.
 _FRAGMENT = re.compile(r"[\t;|]|,$|\d,\S|\S,[-\d]|[\d.]\s+[-+.]?\d.*\s[-+.]?\d|\d\s\s+\S")
@@ -37,14 +38,10 @@ def divide(text: str, delimiter: str | None) -> tuple[list[str], list[str]]:
 
 def _ranked(sample: list[str]) -> list[str]:
     # A line from the middle of a quoted cell would swallow those that were sampled after it.
-    sample = [
-        line[:100_000] for k, line in enumerate(sample) if k < SAMPLE or line.count('"') % 2 == 0
-    ]
-    text = "\n".join(sample)
-    spaced = re.search(r"\S[ \t]+\S", text)
-    present = [
-        name for name, sign in DELIMITERS.items() if (spaced if name in SPACED else sign in text)
-    ]
+    sample[SAMPLE:] = [line for line in sample[SAMPLE:] if line.count('"') % 2 == 0]
+    sample = [line[:LONGEST_SAMPLED] for line in sample]
+    signs = {name: "[ \t]" if name in SPACED else f"[{sign}]" for name, sign in DELIMITERS.items()}
+    present = (name for name in signs if re.search(signs[name], "".join(sample)))
     scores = {name: _score(_split(sample, name), name) for name in present}
     return sorted(filter(scores.get, scores), key=lambda name: -scores[name]) or ["tab"]
 
@@ -52,7 +49,7 @@ def _ranked(sample: list[str]) -> list[str]:
 def _score(lines: list[str], delimiter: str) -> float:
     """High for a large block of like rows, made of whole values, under a header that fits."""
     body = Body(["", *lines], delimiter in SPACED, None, range(0))
-    mould, names = body.mould, body.lines[body.header]
+    mould, names = body.mould, body.names()
     if mould.width < 2 or (mould.spaced and mould.ink < 2):  # one column, perhaps under a title
         return 0
     rows = sum(role not in COMMENT + BLANKS for role in body.roles)
@@ -60,9 +57,8 @@ def _score(lines: list[str], delimiter: str) -> float:
     cells = [cell[:200] for line in mould.typical[-20:] for cell in filled(line)[:COLUMNS]]
     values = sum(sort_of(cell) in NUMBER + DATE + TIME for cell in cells)
     fragments = sum(sort_of(cell) != NUMBER and bool(_FRAGMENT.search(cell)) for cell in cells)
-    names = uncommented(names) if body.is_doubtful() else names
-    short = mould.width - width_of(names) if names else -1
-    named = (len(filled(names.partition(BETWEEN)[2])) + 1) / mould.width
+    short = mould.width - len(names) if body.header else -1
+    named = (sum(map(bool, names[1:])) + 1) / mould.width
     fit = named / 4 * (short in (0, 1) and bool(mould.measured)) + (short == 0) / 50
     quality = (values / 2 - fragments) / max(len(cells), 1) + fit - SPACED.get(delimiter, 0)
     return 2 + alike / max(rows - 1, 1) + quality
@@ -87,20 +83,16 @@ def _split(lines: list[str], delimiter: str) -> list[str]:
         return list(map(BETWEEN.join, csv.reader(ended, delimiter=sign, skipinitialspace=True)))
 
     *rows, beyond = parsed([*lines, ""])
-    # A cell may span lines, but not lines that are themselves rows of data.
-    inner = (
-        (row, shape_of(part.replace(sign, BETWEEN)))
-        for row in rows
-        if "\n" in row
-        for cell in row.split(BETWEEN)
-        for part in cell.split("\n")
-    )
-    if beyond or any(
-        2 * count_values(s) >= len(s) > max(row.count(BETWEEN), 1) for row, s in inner
-    ):
+    if beyond or any(_swallows_rows(row, sign) for row in rows if "\n" in row):
         # A quotation mark was left open. It stays in its cell, where it can be seen and mended.
         return [s.replace(sign, BETWEEN) if s.count('"') % 2 else parsed([s])[0] for s in lines]
     return rows
+
+
+def _swallows_rows(row: str, sign: str) -> bool:
+    """A cell may span lines, but not lines that are themselves rows of data."""
+    shapes = (shape_of(part.replace(sign, BETWEEN)) for part in re.split("[\n\0]", row))
+    return any(2 * count_values(s) >= len(s) >= max(width_of(row), 2) for s in shapes)
 
 
 def _aligned(lines: list[str]) -> list[str]:

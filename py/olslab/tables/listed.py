@@ -17,12 +17,13 @@ def as_lines(text: str) -> str:
     if re.fullmatch(_POINTS, text):
         return "\n".join(re.findall(r"\((.*?)\)", text))
     if re.fullmatch(rf"\s*(?:{_LIST}\s*+){{2,}}+", text):
-        lists = [(name, items.strip(" ,;")) for name, items in re.findall(_LIST, text)]
-        return "\n".join(
-            f"{name}\t" + re.sub(";" if ";" in s else ",? +" if " " in s else ",", "\t", s)
-            for name, s in lists
-        )
+        lists = re.findall(_LIST, text)
+        return "\n".join(f"{name}\t{_tabbed(items.strip(' ,;'))}" for name, items in lists)
     return text
+
+
+def _tabbed(items: str) -> str:
+    return re.sub(";" if ";" in items else ",? +" if " " in items else ",", "\t", items)
 
 
 def runs_across(lines: list[str]) -> bool:
