@@ -96,14 +96,14 @@ class Mould:
 
     def _counts_along(self, line: str) -> int:
         """How many cells count, as in land,2019,2020 or ,0,1,2, if the other rows do not."""
-        numbers, shape = self._wholes_in(line), shape_of(line)
-        years = all(1800 < number < 2100 for number in numbers)
-        regular = _steps(numbers) and _steps(numbers) <= {1, -1, 5, 10}
-        if regular and sum(_steps(row) == _steps(numbers) for row in self._wholes) <= 1:
-            corner = len(numbers) > 3 if shape[0] == WORD else shape[0] == BLANK and not numbers[0]
-            return len(numbers) * (years or (corner and len(_steps(numbers)) == 1))
+        numbers, corner = self._wholes_in(line), shape_of(line)[0]
+        if _counts(numbers) and sum(map(_counts, self._wholes)) <= 1:
+            enough = len(numbers) > 3 if corner == WORD else corner == BLANK and numbers[0] == 0
+            if enough or (_are_years(numbers) and sum(map(_are_years, self._wholes)) <= 1):
+                return len(numbers)
+        # Years in any order, or a lone one beside names, need all other numbers to be far off.
         alone = sum(any(700 < number < 6000 for number in row) for row in self._wholes) <= 1
-        return min(len(numbers), 2) * (years and alone and len(numbers) + bool(self.texts) > 1)
+        return int(alone and _are_years(numbers) and len(numbers) + len(self.texts) > 1)
 
     def _wholes_in(self, line: str) -> list[int]:
         cells = zip(line.split(BETWEEN), shape_of(line), strict=False)
@@ -126,15 +126,21 @@ class Body:
         top = min(block.start, first + (roles[first] in HEADING)) if span else block.start
         names = self._header_of(top)
         self.header = names if header is None else header
-        # A body goes on, both ways, through rows with gaps or typos, but not into a Source: line.
+        # A body goes on, both ways, through rows with gaps or typos.
         start, stop = names or len(roles[:top].rstrip(PARTIAL + LEADING)), block.stop
         if self.header:
             start = len(roles) - max(len(roles[self.header + 1 :].lstrip(NAMES + BLANKS)), 1)
-        while stop < len(lines) and roles[stop] in PARTIAL + LABEL + WORDS + LEADING:
-            if re.match(r"[^\W\d][^\0]*:", lines[stop]):
-                break
+        while stop < len(lines) and self._goes_on(stop):
             stop += 1
         self.span = span or range(start, stop)
+
+    def _goes_on(self, k: int) -> bool:
+        if re.match(r"[^\W\d][^\0]*:", self.lines[k]):  # a caption, such as Source:
+            return False
+        if self.roles[k] == NAMES:  # with no heading to be part of, a word or two are typos
+            _, words, _ = self.mould.compare(self.lines[k])
+            return words < 3 and width_of(self.lines[k]) == self.mould.width
+        return self.roles[k] in PARTIAL + LABEL + WORDS + LEADING
 
     def _blocks(self) -> list[range]:
         """The runs of data. Only the heading of another table ends one."""
@@ -156,7 +162,7 @@ class Body:
 
         def merit(k: int) -> tuple[int, int]:
             cells = filled(lines[k])
-            units = _count_units([*{*cells}]) * (k > stack[0])
+            units = _count_units(cells) * (k > stack[0])
             names = len(cells) - units * (2 * units >= len(cells)) - 2 * abs(misfit(k))
             score = 3 * names + len({*cells}) + min(mould.compare(lines[k])[1], 2)
             # A title may pass for names where spaces divide it, or one comma does.
@@ -225,5 +231,9 @@ def _count_units(cells: list[str]) -> int:
     return sum(bool(re.fullmatch(_UNIT, cell)) for cell in cells)
 
 
-def _steps(numbers: list[int]) -> set[int]:
-    return {b - a for a, b in pairwise(numbers)}
+def _counts(numbers: list[int]) -> bool:
+    return len(numbers) > 1 and {b - a for a, b in pairwise(numbers)} <= {1, -1, 5, 10}
+
+
+def _are_years(numbers: list[int]) -> bool:
+    return bool(numbers) and all(1800 < number < 2100 for number in numbers)

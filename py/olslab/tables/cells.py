@@ -99,9 +99,17 @@ class Cells:
 
     def numbers(self, mark: str | None = None) -> Floats:
         """The value of each cell, with NaN for those that are missing or unreadable."""
-        plain, mark = self, mark or self.evident_mark or "."
+        usual = self.evident_mark or "."
+        return self._read(mark) if mark and mark != usual else self._usual_numbers.copy()
+
+    @cached_property
+    def _usual_numbers(self) -> Floats:
+        return self._read(self.evident_mark or ".")
+
+    def _read(self, mark: str) -> Floats:
+        plain = self
         if mark != "." or not self.text.isascii() or "_" in self.text:
-            plain = Cells(BETWEEN.join(self).translate(TO_PLAIN[mark]).split(BETWEEN))
+            plain = Cells(self.text.translate(TO_PLAIN[mark]).split(BETWEEN))
         try:
             return np.fromiter(map(float, plain), float)
         except ValueError:
@@ -112,14 +120,15 @@ class _Bare(Cells):
     """Numbers that NumPy has read. A sample stands for their text, which is slow to cut up."""
 
     def __init__(self, values: Floats, sample: list[str], cut: Callable[[], list[str]]) -> None:
-        self._values, self._cut, self.sample, self.text = values, cut, sample, BETWEEN.join(sample)
+        self._usual_numbers, self._cut = values, cut
+        self.sample, self.text = sample, BETWEEN.join(sample)
 
     @cached_property
     def all(self) -> list[str]:  # type: ignore[override]
         return self._cut()
 
-    def numbers(self, mark: str | None = None) -> Floats:
-        return super().numbers(mark) if mark == "," else self._values.copy()
+    def _read(self, mark: str) -> Floats:
+        return Cells(self).numbers(mark)
 
 
 def columns_of(lines: list[str], names: list[str]) -> dict[int, Cells]:

@@ -250,8 +250,8 @@ def _categories(name: str, cells: Cells, kind: str, say: Say) -> Column:
         alike = all(len(level) <= 3 for level in levels)  # NA beside EU and AS may be a region
         where = [k for k, cell in enumerate(cells) if cell in gaps]
         say("missing level", None, where, others=["category-all"], notable=alike)
-    position = {level: i for i, level in enumerate(levels)}
-    values = np.array([position.get(level_of.get(cell, ""), np.nan) for cell in cells], float)
+    position: dict[str | None, int] = {level: i for i, level in enumerate(levels)}
+    values = np.array([*map(position.get, map(level_of.get, cells))], float)  # None becomes NaN
     return Column(name, kind.partition("-")[0], values, tuple(levels))
 
 

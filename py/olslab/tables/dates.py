@@ -95,11 +95,11 @@ def date_words(cell: str, order: str) -> str:
 
 
 def _days(cell: str, order: str, last_year: int) -> float:
+    if cell[4:8:3] == "--":
+        with suppress(ValueError):  # the commonest form, quickly
+            moment = datetime.fromisoformat(cell)
+            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86400
     with suppress(ValueError):  # such as 30 February
-        if cell[4:8:3] == "--":  # the commonest form, quickly
-            with suppress(ValueError):
-                moment = datetime.fromisoformat(cell)
-                return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86400
         for match in filter(None, (re.fullmatch(form, cell) for form in _FORMS)):
             parts = match.groupdict("")
             year, day = int(parts["year"]), int(parts.get("day") or 1)

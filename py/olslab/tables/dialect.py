@@ -75,8 +75,8 @@ def _split(lines: list[str], delimiter: str) -> list[str]:
         lines = [re.sub(r"\s{2,}", "\t", line.strip()) for line in lines]
         lines[0] = "\t" * corner + lines[0]
     sign = DELIMITERS[delimiter]
-    if sign != " " and not any('"' in line for line in lines):
-        return [line.replace(sign, BETWEEN) for line in lines]
+    if sign != " " and '"' not in (text := "\n".join(lines)):
+        return text.replace(sign, BETWEEN).split("\n")
 
     def parsed(lines: list[str]) -> list[str]:
         ended = (f"{line}\n" for line in lines)
@@ -97,7 +97,7 @@ def _swallows_rows(row: str, sign: str) -> bool:
 
 def _aligned(lines: list[str]) -> list[str]:
     """Cuts where the lines of the table all have a space. Titles and footers may cross the cuts."""
-    sample = [line[:2000] for line in lines[:2000] if line.strip()] or [" "]
+    sample = [line[:2000] for line in lines[:2000] if line.strip()[:2] not in ("", "# ")] or [" "]
     ink, n = np.array(sample)[:, None].view(np.uint32) > ord(" "), len(sample)
 
     def cuts_of(part: np.ndarray) -> np.ndarray:
