@@ -59,10 +59,10 @@ class Mould:
         fullest = max(self.measured, key=lambda i: count_values(self._columns[i]), default=0)
         start = r"[-+−.,$€£( ]*\d" if self.measured else r"\w"
         glance, gaps = re.compile(rf"(?!#)(?:[^\0]*\0){{{fullest}}}{start}").match, self.width - 1
-        ends = 3 * SAMPLE
-        middle = (DATA if glance(s) and s.count(BETWEEN) == gaps else "" for s in lines[ends:-ends])
-        seen = [*[""] * ends, *middle, *[""] * ends]
-        roles = "".join([role or self._role(line) for role, line in zip(seen, lines, strict=False)])
+        ends, role = 3 * SAMPLE, self._role
+        head, middle, tail = lines[:ends], lines[ends:-ends], lines[ends:][-ends:]
+        found = [DATA if glance(s) and s.count(BETWEEN) == gaps else role(s) for s in middle]
+        roles = "".join([*map(role, head), *found, *map(role, tail)])
         leaded = roles.count(DATA + GAP) > 1 + 2 * roles.count(DATA + DATA)
         return re.sub(rf"(?<=\S){GAP}", LEADING, roles) if leaded else roles
 

@@ -24,14 +24,13 @@ _FRAGMENT = re.compile(r"[\t;|]|,$|\d,\S|\S,[-\d]|[\d.]\s+[-+.]?\d.*\s[-+.]?\d|\
 def divide(text: str, delimiter: str | None) -> tuple[list[str], list[str]]:
     """The lines, and the separators that would give a table, best first."""
     text = re.sub(r"\r\n?", "\n", text) if "\r" in text else text
-    check_counts(lines=text.count("\n"))
-    lines = text.removesuffix("\n").split("\n")
-    if re.match(r'"?sep=."?\s*$', lines[0]):  # a hint meant for Excel
-        lines[0] = ""
-    ranked = [delimiter] if delimiter else _ranked(spread(list(filter(str.strip, lines))))
+    check_counts(lines=text.count("\n") + 1)
+    if hint := re.match(r'"?sep=."? *(?=\n)', text):  # meant for Excel
+        text = text[hint.end() :]
+    ranked = [delimiter] if delimiter else _ranked(spread([*filter(str.strip, text.split("\n"))]))
     usual = csv.field_size_limit(MOST_BYTES)
     try:
-        return _split(lines, ranked[0]), ranked
+        return _split(text, ranked[0]), ranked
     finally:
         csv.field_size_limit(usual)
 
@@ -39,10 +38,10 @@ def divide(text: str, delimiter: str | None) -> tuple[list[str], list[str]]:
 def _ranked(sample: list[str]) -> list[str]:
     # A line from the middle of a quoted cell would swallow those that were sampled after it.
     sample[SAMPLE:] = [line for line in sample[SAMPLE:] if line.count('"') % 2 == 0]
-    sample = [line[:LONGEST_SAMPLED] for line in sample]
+    text = "\n".join(line[:LONGEST_SAMPLED] for line in sample)
     signs = {name: "[ \t]" if name in SPACED else f"[{sign}]" for name, sign in DELIMITERS.items()}
-    present = (name for name in signs if re.search(signs[name], "".join(sample)))
-    scores = {name: _score(_split(sample, name), name) for name in present}
+    present = (name for name in signs if re.search(signs[name], text))
+    scores = {name: _score(_split(text, name), name) for name in present}
     return sorted(filter(scores.get, scores), key=lambda name: -scores[name]) or ["tab"]
 
 
@@ -64,7 +63,11 @@ def _score(lines: list[str], delimiter: str) -> float:
     return 2 + alike / max(rows - 1, 1) + quality
 
 
-def _split(lines: list[str], delimiter: str) -> list[str]:
+def _split(text: str, delimiter: str) -> list[str]:
+    sign = DELIMITERS[delimiter]
+    if delimiter not in SPACED and '"' not in text:
+        return text.replace(sign, BETWEEN).split("\n")
+    lines = text.split("\n")
     if delimiter == "aligned":
         return _aligned(lines)
     if delimiter == "spaces":
@@ -74,9 +77,6 @@ def _split(lines: list[str], delimiter: str) -> list[str]:
         corner = lines[0].startswith("  ") and not "".join(lines[1:2]).startswith(" ")
         lines = [re.sub(r"\s{2,}", "\t", line.strip()) for line in lines]
         lines[0] = "\t" * corner + lines[0]
-    sign = DELIMITERS[delimiter]
-    if sign != " " and '"' not in (text := "\n".join(lines)):
-        return text.replace(sign, BETWEEN).split("\n")
 
     def parsed(lines: list[str]) -> list[str]:
         ended = (f"{line}\n" for line in lines)

@@ -6,7 +6,6 @@ import re
 import zipfile
 import zlib
 from dataclasses import dataclass
-from itertools import repeat
 from typing import Any
 
 from olslab.errors import InputError
@@ -14,8 +13,8 @@ from olslab.tables import workbooks
 from olslab.tables.choices import Choices
 from olslab.tables.decisions import Decision
 from olslab.tables.dialect import divide
-from olslab.tables.limits import MOST_BYTES, check_counts, check_size
-from olslab.tables.lines import BETWEEN
+from olslab.tables.limits import MOST, MOST_BYTES, check_counts, check_size
+from olslab.tables.lines import width_of
 from olslab.tables.listed import as_lines, bundled_text
 from olslab.wording import listing
 
@@ -110,7 +109,8 @@ def read_grid(data: bytes, choices: Choices, decisions: list[Decision]) -> Grid:
 
 def _divided(text: str, delimiter: str | None, decisions: list[Decision]) -> Grid:
     lines, (best, *others) = divide(as_lines(text), delimiter)
-    check_counts(cells=len(lines) + sum(map(str.count, lines, repeat(BETWEEN))))
+    if len(text) > MOST["cells"]:
+        check_counts(cells=sum(map(width_of, lines)))
     decisions[:] = [d for d in decisions if d.topic != "delimiter"]
     decisions.append(Decision("delimiter", best, others, notable=False))
     return Grid(lines, best)
@@ -138,7 +138,7 @@ def _decoded(data: bytes, chosen: str | None, decisions: list[Decision]) -> str:
         text = data.decode(found, errors="replace")
     except LookupError:
         raise InputError(f"Unknown encoding {found!r}.") from None
-    return text.lstrip("\ufeff").replace("\0", "").rstrip("\r\n") + "\n"
+    return text.lstrip("\ufeff").replace("\0", "").rstrip("\r\n")
 
 
 def _unpacked(data: bytes, member: str | None, decisions: list[Decision]) -> bytes:

@@ -1,6 +1,7 @@
 """Finds rows that sum up others: totals, subtotals, means. Their numbers must bear them out."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -50,9 +51,7 @@ def find_totals(columns: list[Cells], ragged: list[int]) -> tuple[set[int], set[
 
     for first in (k for k in (last - 1, last) if k > 2 and k not in labels and k - 1 not in proven):
         above, foot = values[:first], range(first, last + 1)
-        sums, means = (
-            {k for k in foot if _share(values[k], above, w) == 1} for w in ("sum", "mean")
-        )
+        sums, means = ({k for k in foot if _is_all(values[k], above, w)} for w in ("sum", "mean"))
         # With no label, only a sum is too unlikely to be data, and not in proportional columns.
         varied = np.linalg.matrix_rank(np.nan_to_num(above[:9]).clip(-1e99, 1e99)) > 1
         if len(sums) == 1 and sums | means == {*foot}:
@@ -73,25 +72,29 @@ def _borne_out(labels: dict[int, str], values: Floats) -> set[int]:
         if label not in missed and (len(missed) < MOST_MISSES or k > len(values) - MOST_MISSES):
             since = slice(start, k) if k > start else group
             wholes = since, np.flatnonzero(is_data[:k]) if k else slice(1, None)
-            if any(_share(values[k], values[whole], label, True) >= 0.6 for whole in wholes):
+            tried = ([*_agreements(values[k], values[rows], label, True)] for rows in wholes)
+            if any(right and np.mean(right) >= 0.6 for right in tried):
                 is_data[k], start, group = False, k + 1, since
             else:  # a label that fails even once, as a rating of Average will, is an ordinary one
                 missed.add(label)
     return {k for k in labels if not is_data[k] and labels[k] not in missed}
 
 
-def _share(row: Floats, group: Floats, label: str, labelled: bool = False) -> float:
-    """How much of a row is what its label says of the group, to within rounding."""
-    right = []
-    for value, x in zip(row[np.isfinite(row)], group.T[np.isfinite(row)], strict=True):
-        x, slack = x[np.isfinite(x)], 0.51 / 10 ** len(f"{value:.12f}".rstrip("0").split(".")[1])
+def _is_all(row: Floats, group: Floats, label: str) -> bool:
+    return np.isfinite(row).sum() > 1 and all(_agreements(row, group, label, loosely=False))
+
+
+def _agreements(row: Floats, group: Floats, label: str, loosely: bool) -> Iterator[bool]:
+    """Whether each number in a row is what its label says of the group, to within rounding."""
+    for i in np.flatnonzero(np.isfinite(row)):
+        x = group[np.isfinite(group[:, i]), i]
+        slack = 0.51 / 10 ** len(f"{row[i]:.12f}".rstrip("0").split(".")[1])
         claimed = [x.sum()] if _saying(_SUM)(label) else []
         if len(x) > 1:
             # A total is often of the numbers before they were rounded.
-            slack *= 1 + (labelled and bool(claimed)) * len(x) ** 0.5
+            slack *= 1 + (loosely and bool(claimed)) * len(x) ** 0.5
             claimed += [x.mean()] if _saying(_MEAN)(label) else []
         if len(x) > 1 and _saying(_OTHER)(label):
             claimed += [np.median(x), x.min(), x.max(), len(x), x.std(), x.var(), x.var(ddof=1)]
-            claimed += [x.std(ddof=1) / by for by in (1, len(x) ** 0.5, x.mean())]
-        right.append(any(abs(claim - value) <= slack for claim in claimed))
-    return sum(right) / max(len(right), 1 if labelled else 2)
+            claimed += [x.std(ddof=1) / by for by in (1, len(x) ** 0.5, x.mean() or 1)]
+        yield any(abs(claim - row[i]) <= slack for claim in claimed)
