@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import mul
 
 import numpy as np
 
@@ -93,7 +94,8 @@ class Design:
             raise InputError(f"Among the new rows, {error.finding}") from None
 
     def _matrix(self, evaluator: Evaluator, n: int) -> Twofold:
-        matrix = Twofold(np.ones((len(self.terms), n)), np.zeros((len(self.terms), n)))
+        high = np.ones((len(self.terms), n))
+        low = np.broadcast_to(0.0, high.shape)  # takes no memory, and is enough for plain columns
 
         def value(factor: Factor) -> Twofold:
             if factor.level is None:
@@ -105,9 +107,12 @@ class Design:
 
         with np.errstate(over="ignore", invalid="ignore"):  # the solver reports what is too large
             for j, term in enumerate(self.terms.values()):
-                for k, factor in enumerate(term):
-                    matrix[j] = matrix[j] * value(factor) if k else value(factor)
-        return matrix
+                product = reduce(mul, map(value, term)) if term else Twofold.of(1.0)
+                high[j] = product.high
+                if product.low.any():
+                    low = np.require(low, requirements="WC")
+                    low[j] = product.low
+        return Twofold(high, low)
 
     def levels_of(self, name: str) -> tuple[str, ...] | None:
         """The only values that a column can have in a new row, if it is a category."""

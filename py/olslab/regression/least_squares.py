@@ -26,6 +26,7 @@ DEPENDENT = 1e14
 UNSEEN = 1e-10
 MOST_ROUNDS = 60
 MOST_NAMED = 5
+BLOCK_ROWS = 2000
 QUICK_WORK = 5e7  # rows times terms squared
 
 
@@ -102,7 +103,8 @@ def _solve(columns: Twofold, y: Twofold) -> Solution:
     theta, residuals = _refine(scaled, y, basis, root)
 
     # Rounding moves each number in the data by at most half of EPSILON.
-    rounding = EPSILON * (np.abs(y.high) + np.abs(theta.high) @ np.abs(scaled.high))
+    parts = (np.abs(weight * row) for weight, row in zip(theta.high, scaled.high, strict=True))
+    rounding = EPSILON * sum(parts, np.abs(y.high))
     exact = bool(np.linalg.norm(residuals) <= np.linalg.norm(rounding))
     doubt = np.linalg.norm(root, axis=1) * np.linalg.norm(rounding)
     return Solution(
@@ -117,8 +119,10 @@ def _solve(columns: Twofold, y: Twofold) -> Solution:
 
 def _unit_length(columns: Twofold) -> tuple[Twofold, Floats]:
     """Each column scaled to a length between ½ and 1, and the powers of two that did it."""
-    shift = -np.frexp(np.linalg.norm(columns.high, axis=1))[1].astype(float)
-    return columns.shifted(shift[:, None]), shift
+    shift = -np.frexp(np.sqrt(np.einsum("ij,ij->i", columns.high, columns.high)))[1].astype(float)
+    if columns.low.any():
+        return columns.shifted(shift[:, None]), shift
+    return Twofold(columns.high * np.exp2(shift)[:, None], columns.low), shift
 
 
 def _factorise(columns: Twofold) -> tuple[Floats, Floats]:
@@ -139,9 +143,16 @@ def _factorise(columns: Twofold) -> tuple[Floats, Floats]:
     return nearly @ mend, root
 
 
+def _r_of(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def _inverse_of_r(matrix: Floats) -> Floats:
     """R⁻¹ from matrix = QR, built by columns so that it can stop at a dependent one."""
-    r = np.asarray(np.linalg.qr(matrix, mode="r"))
+    # The R of a tall matrix is that of its blocks' own Rs, which takes no copy of the whole.
+    height = max(BLOCK_ROWS, 20 * matrix.shape[1])
+    blocks = [_r_of(matrix[k : k + height]) for k in range(0, len(matrix), height)]
+    r = _r_of(np.vstack(blocks)) if blocks[1:] else blocks[0]
     inverse = np.zeros_like(r)
     for j in range(len(r)):
         mix = inverse[:j, :j] @ r[:j, j]

@@ -100,7 +100,7 @@ class Cells:
     def numbers(self, mark: str | None = None) -> Floats:
         """The value of each cell, with NaN for those that are missing or unreadable."""
         usual = self.evident_mark or "."
-        return self._read(mark) if mark and mark != usual else self._usual_numbers.copy()
+        return self._read(mark) if mark and mark != usual else self._usual_numbers
 
     @cached_property
     def _usual_numbers(self) -> Floats:

@@ -126,7 +126,7 @@ def _numbers(name: str, cells: Cells, kind: str, custom: Custom, say: Say) -> Co
     cells = Cells(cell.strip().removesuffix(unit) for cell in cells) if unit else cells
     chosen = next((sign for sign, its_kind in KIND_OF_MARK.items() if its_kind == kind), None)
     mark = chosen or cells.evident_mark or custom.mark
-    values, text, other = cells.numbers(mark), cells.text, OTHER_MARK[mark]
+    values, text, other = cells.numbers(mark).copy(), cells.text, OTHER_MARK[mark]
     # 1,234 may be a thousand or about one, unless its sign is known to be the decimal mark, or a
     # cell such as 1,200.5 or 1,000,000 proves that it marks thousands.
     signs = "" if chosen else other if cells.evident_mark or custom.is_sure else ".,"
