@@ -16,6 +16,7 @@ from tests.support.tables import reader_in, stata, values, workbook, zipped
 ROWS = [["x", "y"], [1, 2.4], [2, 3.1], [3, 4.7]]
 WANTED = {"x": [1, 2, 3], "y": [2.4, 3.1, 4.7]}
 TEXT = "".join(f"{x},{y}\n" for x, y in ROWS)
+REPEATED = '<table:table-cell table:number-columns-repeated="16000" office:value-type="float" office:value="1"/>'
 FIGURES = "".join(f"{k % 13}.5;{k}\n" for k in range(200))
 
 
@@ -44,12 +45,16 @@ def xls():
     return saved(book)
 
 
-def ods():
+def ods(rows=ROWS):
+    """A cell that starts with < is written as it is."""
+
     def cell(value):
+        if str(value).startswith("<"):
+            return value
         kind = "string" if isinstance(value, str) else f'float" office:value="{value}'
         return f'<table:table-cell office:value-type="{kind}"><text:p>{value}</text:p></table:table-cell>'
 
-    rows = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in ROWS)
+    rows = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in rows)
     table = f'<table:table table:name="Data">{rows}</table:table>'
     return zipped(
         {
@@ -115,6 +120,23 @@ def test_a_merged_label_belongs_to_each_of_its_rows(read):
     assert read(saved(book))["g"].tolist() == list("aabb")
 
 
+def test_a_merged_label_in_an_opendocument_sheet(read):
+    blanks = '<table:table-cell table:number-columns-repeated="2"/>'
+    label = '<table:table-cell table:number-rows-spanned="2" office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    covered = "<table:covered-table-cell/>"
+    rows = [["g", "y"], [label.format("a"), 1], [covered, 2], [label.format("b"), 4], [covered, 8]]
+    assert read(ods([[blanks, *row] for row in rows]))["g"].tolist() == list("aabb")
+
+
+def test_formulas_in_an_opendocument_sheet(read):
+    start = '<table:table-cell table:formula="of:=[.A5]*2"'
+    saved_value = f'{start} office:value-type="float" office:value="8"/>'
+    empty_text = f"{start}><text:p/></table:table-cell>"
+    table = read(ods([*ROWS, [4, saved_value], [5, empty_text], [6, f"{start}/>"]]))
+    assert table.column("y").values[3] == 8
+    assert table.column("y").unreadable == {5: "=[.A5]*2"}
+
+
 def test_a_formula_with_no_value_is_reported(read):
     table = read(workbook(Data=[*ROWS, [4, "=A5*2"]]))
     with pytest.raises(olslab.InputError, match=r"row 5 \('=A5\*2'\). A formula has no value"):
@@ -143,6 +165,8 @@ def test_the_labels_of_a_stata_file(read):
     [
         ("Größe;Gewicht", "cp1252"),
         ("País;Año", "cp1252"),
+        ("m²;y", "cp1252"),
+        ("x;µ", "cp1252"),
         ("Дата;Курс доллара", "cp1251"),
         ("Дата;Курс доллара", "koi8-r"),
         ("年月日;平均気温", "cp932"),
@@ -193,6 +217,7 @@ def with_a_value_far_away():
         (lambda: ("1," * 5000 + "1\n") * 3, "5,001 columns"),
         (lambda: gzip.compress(bytes(50_000_001), 1), "Unpacked"),
         (with_a_value_far_away, "cells"),
+        (lambda: ods([[REPEATED]] * 1000), "16,000,000 cells"),
     ],
 )
 def test_limits(read, make, message):

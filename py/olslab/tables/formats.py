@@ -39,8 +39,11 @@ ENCODINGS = {
 # A table has too few words to tell more encodings apart than these.
 _LIKELY = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _LIKELY += ["cp1252", "cp1251", "koi8-r", "cp932", "gb18030", "cp949"]
-# The detector knows prose. Left in, rows of figures make it take German for Chinese.
-_FIGURES = re.compile(rb'[,;\t\r\n](?:[-\d.,;\s"]{1,99}|\xa3(?=\d)){0,9}')
+# The detector knows prose. Left in, figures and their signs (£ ° ² ³ µ ¼ ½ ¾ among ASCII) make it
+# take German for Chinese, and m² for Russian.
+_FIGURES = re.compile(
+    rb'[,;\t\r\n][-\d.,;\s"]{0,900}|(?<![\x80-\xff])[\xa3\xb0\xb2\xb3\xb5\xbc-\xbe](?![\x80-\xff])'
+)
 
 _AS_CSV = "Save the table as CSV or .xlsx."
 _COPY = "Copy the table out of it and paste it, or save it as CSV."

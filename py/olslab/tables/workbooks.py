@@ -4,6 +4,8 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -17,11 +19,20 @@ from olslab.wording import listing
 
 PEEKED_ROWS = 60
 
-_SHEET_PART = re.compile(r"xl/worksheets/[^/]+\.xml")
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
-_UNSAVED_FORMULA = re.compile(
+Merges = list[tuple[tuple[int, int], tuple[int, int]]]
+"""The first and the last cell of each, by row and column."""
+
+_SHEET_PART = re.compile(r"xl/worksheets/[^/]+\.xml|content\.xml")
+_UNSAVED_IN_XLSX = (
     rb'<c (r="\w+")(?![^>]*t="str")[^>]*><f\b[^>]*?(?:/>|>([^<]*)</f>)(?:<v ?/>|<v></v>)?</c>'
 )
+_AS_TEXT_IN_XLSX = rb'<c \1 t="inlineStr"><is><t>=\2</t></is></c>'
+_ODS_TAG = rb'<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])((?:[^>"]++|"[^"]*+")*+)>'
+# A formula whose value is empty text has no type either, but it has a paragraph.
+_UNSAVED_IN_ODS = (
+    rb'<table:table-cell (?![^<]*value-type)(?=[^<]*formula="\w*:?(=[^"]*)"[^<]*<(?!text:p))'
+)
+_AS_TEXT_IN_ODS = rb'<table:table-cell office:value-type="string" office:string-value="\1" '
 
 
 def _library(name: str, what: str) -> Any:
@@ -63,20 +74,20 @@ def stata_lines(data: bytes) -> list[str]:
 def sheet_lines(data: bytes, sheet: str | None, decisions: list[Decision]) -> list[str]:
     calamine = _library("python_calamine", "a workbook")
     try:
-        data, has_merges = _prepared(data) if data.startswith(b"PK") else (data, True)
+        data, merges = _prepared(data) if data.startswith(b"PK") else (data, None)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        load = partial(book.get_sheet_by_name, load_merged_cells=merges is None)
         shown = (calamine.SheetVisibleEnum.Visible, calamine.SheetTypeEnum.WorkSheet)
         names = [s.name for s in book.sheets_metadata if (s.visible, s.typ) == shown]
-        chosen, page = (sheet, None) if sheet in names else _first_table(book, names, has_merges)
+        chosen, page = (sheet, load(sheet)) if sheet in names else _first_table(load, names)
         others = [name for name in names if name != chosen]
         decisions.append(
             Decision("sheet", chosen, others, value=names, notable=bool(others) and not sheet)
         )
         if sheet not in (None, chosen):
             raise InputError(f"There is no sheet {sheet!r}. The sheets are {listing(names)}.")
-        return _lines(
-            page or book.get_sheet_by_name(chosen, load_merged_cells=has_merges), has_merges
-        )
+        position = book.sheet_names.index(chosen)
+        return _lines(page, page.merged_cell_ranges if merges is None else merges[position])
     except InputError:
         raise
     except calamine.PasswordError:
@@ -85,41 +96,73 @@ def sheet_lines(data: bytes, sheet: str | None, decisions: list[Decision]) -> li
         raise InputError("This is not a workbook, or it is damaged.") from error
 
 
-def _prepared(data: bytes) -> tuple[bytes, bool]:
-    """A zipped workbook that is safe to open, and whether its format tells of merged cells.
+def _prepared(data: bytes) -> tuple[bytes, list[Merges] | None]:
+    """A zipped workbook that is safe to open, and each sheet's merges if the library cannot tell.
 
-    A formula with no saved value would pass for an empty cell, so it is turned into its text.
+    The library sets aside room for a sheet's whole rectangle, so that is measured first. A formula
+    with no saved value would pass for an empty cell, so it is turned into its text.
     """
     archive = zipfile.ZipFile(io.BytesIO(data))
     parts = [item for item in archive.infolist() if "media/" not in item.filename]
     check_size(sum(item.file_size for item in parts), "Unpacked, the workbook")
-    mended = {}
+    mended, merges = {}, None
     for name in filter(_SHEET_PART.fullmatch, archive.namelist()):
         xml = archive.read(name)
-        if cells := _FILLED_CELL.findall(
-            xml
-        ):  # the library sets aside room for the whole rectangle
-            widest = max({letters for letters, _ in cells}, key=lambda c: (len(c), c))
-            row, column = place_of((widest + cells[-1][1]).decode())
-            check_counts(cells=(row + 1) * (column + 1))
-        if b"<f" in xml and _UNSAVED_FORMULA.search(xml):
-            mended[name] = _UNSAVED_FORMULA.sub(
-                rb'<c \1 t="inlineStr"><is><t>=\2</t></is></c>', xml
-            )
+        if name == "content.xml":
+            merges = _survey_ods(xml)
+            xml, formulas = re.subn(_UNSAVED_IN_ODS, _AS_TEXT_IN_ODS, xml)
+        else:
+            _survey_xlsx(xml)
+            xml, formulas = re.subn(_UNSAVED_IN_XLSX, _AS_TEXT_IN_XLSX, xml)
+        if formulas:
+            mended[name] = xml
     if mended:
         copy = io.BytesIO()
         with zipfile.ZipFile(copy, "w") as written:
             for item in parts:
                 written.writestr(item.filename, mended.get(item.filename) or archive.read(item))
         data = copy.getvalue()
-    return data, "content.xml" not in archive.namelist()
+    return data, merges
 
 
-def _first_table(book: Any, names: list[str], has_merges: bool) -> tuple[str, Any]:
+def _survey_xlsx(xml: bytes) -> None:
+    if cells := re.findall(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', xml):
+        widest = max({letters for letters, _ in cells}, key=lambda c: (len(c), c))
+        row, column = place_of((widest + cells[-1][1]).decode())
+        check_counts(cells=(row + 1) * (column + 1))
+
+
+def _survey_ods(xml: bytes) -> list[Merges]:
+    """Cells have no addresses here, and one tag may stand for many. All sheets load at once."""
+
+    def number(name: bytes, attributes: bytes) -> int:
+        found = name in attributes and re.search(name + rb'="(\d+)"', attributes)
+        return int(found[1]) if found else 1
+
+    merges: list[Merges] = []
+    earlier = top = bottom = column = height = width = 0
+    for match in re.finditer(_ODS_TAG, xml):
+        tag, attributes = match.groups()
+        if tag == b"table":
+            merges.append([])
+            earlier, bottom, height, width = earlier + height * width, 0, 0, 0
+        elif tag == b"table-row":
+            top, bottom, column = bottom, bottom + number(b"rows-repeated", attributes), 0
+        else:
+            left, column = column, column + number(b"columns-repeated", attributes)
+            if b"value-type" in attributes or b"formula" in attributes:
+                height, width = bottom, max(width, column)
+                if (rows := number(b"rows-spanned", attributes)) > 1:
+                    merges[-1] += [((top, left), (top + rows - 1, left))]
+    check_counts(cells=earlier + height * width)
+    return merges
+
+
+def _first_table(load: Callable[[str], Any], names: list[str]) -> tuple[str, Any]:
     """The first sheet with rows of several values, or else the one with the most values."""
     most, best = -1, None
     for name in names:
-        page = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+        page = load(name)
         peeked = page.to_python(nrows=PEEKED_ROWS)
         counts = [count_values(shape_of(_line(row[:100]))) for row in peeked]
         if sum(count > 1 for count in counts) > 1:
@@ -131,11 +174,11 @@ def _first_table(book: Any, names: list[str], has_merges: bool) -> tuple[str, An
     return best
 
 
-def _lines(page: Any, has_merges: bool) -> list[str]:
+def _lines(page: Any, merges: Merges) -> list[str]:
     last_row, last_column = page.end or (0, 0)
-    check_counts(cells=(last_row + 1) * (last_column + 1))
+    check_counts(lines=last_row + 1, cells=(last_row + 1) * (last_column + 1))
     rows = page.to_python(skip_empty_area=False, preserve_errors=True)
-    for (top, left), (bottom, _) in page.merged_cell_ranges if has_merges else ():
+    for (top, left), (bottom, _) in merges:
         for row in rows[top + 1 : bottom + 1] if left <= last_column else ():
             row[left] = rows[top][left]
     return list(map(_line, rows))
