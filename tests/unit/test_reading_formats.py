@@ -202,6 +202,12 @@ def test_a_refusal_names_the_format(read, contents, message):
         read(contents)
 
 
+def with_one_long_string_in_many_cells():
+    cells = "".join(f'<c r="A{row}" t="s"><v>0</v></c>' for row in range(1, 2001))
+    parts = {"xl/worksheets/sheet1.xml": cells, "xl/sharedStrings.xml": f"<si>{'z' * 30_000}</si>"}
+    return zipped({"xl/workbook.xml": "", **parts})
+
+
 def with_a_value_far_away():
     book, sheet = sheet_of(ROWS)
     sheet["ZZ100000"] = 1
@@ -218,6 +224,8 @@ def with_a_value_far_away():
         (lambda: gzip.compress(bytes(50_000_001), 1), "Unpacked"),
         (with_a_value_far_away, "cells"),
         (lambda: ods([[REPEATED]] * 1000), "16,000,000 cells"),
+        (lambda: ods([[REPEATED.replace("/>", f"><text:p>{'z' * 4000}</text:p>")]]), "64.0 MB"),
+        (with_one_long_string_in_many_cells, "60.0 MB"),
     ],
 )
 def test_limits(read, make, message):

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import groupby, pairwise
 
-from olslab.tables.cells import BLANK, MISSING, VALUES, WORD, count_values, shape_of
+from olslab.tables.cells import BLANK, COLUMNS, MISSING, VALUES, WORD, count_values, shape_of
 from olslab.tables.lines import BETWEEN, SAMPLE, filled, is_inked, spread, width_of
 
 # The role of a row is a letter, so that a whole file is one string to search with patterns.
@@ -39,10 +40,10 @@ class Mould:
         self.width = max(widths, key=lambda width: widths[width] * (2 + (width > 1)))
         self.typical = [line for line in sample if width_of(line) == self.width]
         shapes = list(map(shape_of, self.typical))
-        self._columns = dict(enumerate(map("".join, zip(*shapes, strict=True))))
-        self.texts = [i for i, c in self._columns.items() if c.count(WORD) > count_values(c)]
-        valued = (i for i, c in self._columns.items() if count_values(c) and i not in self.texts)
-        self.measured = {i: max(VALUES, key=self._columns[i].count) for i in valued}
+        columns = dict(enumerate(map("".join, zip(*shapes, strict=True))))
+        self.texts = [i for i, c in columns.items() if c.count(WORD) > count_values(c)]
+        valued = (i for i, c in columns.items() if count_values(c) and i not in self.texts)
+        self.measured = {i: max(VALUES, key=columns[i].count) for i in valued}
         """By position, the sort of each column of values."""
         self.ink = sorted(len(shape) - shape.count(BLANK) for shape in shapes)[len(shapes) // 2]
         self._fits = sorted(self.compare(line)[0] for line in self.typical)[len(shapes) // 2]
@@ -50,16 +51,15 @@ class Mould:
 
     def compare(self, line: str) -> tuple[int, int, int]:
         """How many of a row's cells in the measured columns fit, are words, or are other values."""
-        shape = shape_of(line).ljust(len(self._columns))
+        shape = shape_of(line).ljust(COLUMNS)
         found = "".join("=" if shape[i] == sort else shape[i] for i, sort in self.measured.items())
         return found.count("="), found.count(WORD), count_values(found)
 
     def roles(self, lines: list[str]) -> str:
-        """In the midst of a long file, a glance at the length of a row and at one cell will do."""
-        fullest = max(self.measured, key=lambda i: count_values(self._columns[i]), default=0)
-        start = r"[-+−.,$€£( ]*\d" if self.measured else r"\w"
-        glance, gaps = re.compile(rf"(?!#)(?:[^\0]*\0){{{fullest}}}{start}").match, self.width - 1
-        ends, role = 3 * SAMPLE, self._role
+        """In the midst of a long file, a row of the right length with any number in it is data."""
+        number = r"[-+−.,$€£( ]*+\d[-+\d.,:/ eET%$€£)]*+(?:\0|$)" if self.measured else r"\w"
+        glance, gaps = re.compile(rf"(?!#)(?:[^\0]*+\0)*?{number}").match, self.width - 1
+        ends, role = 3 * SAMPLE, lru_cache(100)(self._role)
         head, middle, tail = lines[:ends], lines[ends:-ends], lines[ends:][-ends:]
         found = [DATA if glance(s) and s.count(BETWEEN) == gaps else role(s) for s in middle]
         roles = "".join([*map(role, head), *found, *map(role, tail)])

@@ -63,7 +63,7 @@ class Cells:
         """Cells that are not missing, from all through the column."""
         present = list(filterfalse(is_missing, spread(self.all)))
         sparse = islice(filterfalse(is_missing, filter(None, self)), 4 * SAMPLE)
-        return present if len(present) > SAMPLE // 2 else list(sparse)
+        return [cell[:200] for cell in (present if len(present) > SAMPLE // 2 else sparse)]
 
     @cached_property
     def sort(self) -> str:

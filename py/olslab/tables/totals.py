@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,19 +22,15 @@ _OTHER = r"median|s\.?d|st\.? ?dev|std|deviation|var|variance|σ|sem?|error|cv"
 _OTHER += r"|min|minimum|low|lowest|max|maximum|high|highest|count|n"
 
 
-def find_totals(columns: list[Cells], ragged: list[int]) -> tuple[set[int], set[int]]:
-    """The positions of the rows that are summaries, and of those that only look it.
-
-    `ragged` are the rows that may have a word in a column of values.
-    """
+def find_totals(columns: list[Cells]) -> tuple[set[int], set[int]]:
+    """The positions of the rows that are summaries, and of those that only look it."""
     numeric = [column for column in columns[:20] if column.sort == NUMBER]
     texts = [column for column in columns[:20] if column.sort not in (NUMBER, DATE, TIME)]
-    labels: dict[int, str] = {}
+    labels, claim = dict[int, str](), _saying(_SUM, _MEAN, _OTHER)
     for column in columns[:20]:
-        words = (
-            set(column) if column in texts else {*column.sample, *(column.all[k] for k in ragged)}
-        )
-        if found := set(filter(_saying(_SUM, _MEAN, _OTHER), words)):
+        gaps = np.flatnonzero(np.isnan(column.numbers())).tolist() if column in numeric else None
+        words = {*column} if gaps is None else {column.all[k] for k in gaps}
+        if found := {word for word in words if len(word) < 100 and claim(word)}:
             labels |= {k: cell for k, cell in enumerate(column) if cell in found}
     sums, means = ({k for k in labels if _saying(words)(labels[k])} for words in (_SUM, _MEAN))
     # The word Total among numbers or dates cannot be data, whatever stands beside it.
@@ -61,6 +58,7 @@ def find_totals(columns: list[Cells], ragged: list[int]) -> tuple[set[int], set[
     return proven, (suspects | {last} if last - 1 in proven else suspects) - proven
 
 
+@cache
 def _saying(*words: str) -> Any:
     return re.compile(rf"(?i)(?<!\w)({'|'.join(words)})(?!\w)").search
 
@@ -71,9 +69,9 @@ def _borne_out(labels: dict[int, str], values: Floats) -> set[int]:
     for k, label in sorted(labels.items()):
         if label not in missed and (len(missed) < MOST_MISSES or k > len(values) - MOST_MISSES):
             since = slice(start, k) if k > start else group
-            wholes = since, np.flatnonzero(is_data[:k]) if k else slice(1, None)
-            tried = ([*_agreements(values[k], values[rows], label, True)] for rows in wholes)
-            if any(right and np.mean(right) >= 0.6 for right in tried):
+            wholes = (values[since], ...), (values[:k], is_data[:k]) if k else (values[1:], ...)
+            tried = ([*_agreements(values[k], part[rows], label, True)] for part, rows in wholes)
+            if any(right and sum(right) >= 0.6 * len(right) for right in tried):
                 is_data[k], start, group = False, k + 1, since
             else:  # a label that fails even once, as a rating of Average will, is an ordinary one
                 missed.add(label)

@@ -22,12 +22,14 @@ PEEKED_ROWS = 60
 Merges = list[tuple[tuple[int, int], tuple[int, int]]]
 """The first and the last cell of each, by row and column."""
 
+_AS_TEXT = "Written out, the text in the workbook"
 _SHEET_PART = re.compile(r"xl/worksheets/[^/]+\.xml|content\.xml")
 _UNSAVED_IN_XLSX = (
     rb'<c (r="\w+")(?![^>]*t="str")[^>]*><f\b[^>]*?(?:/>|>([^<]*)</f>)(?:<v ?/>|<v></v>)?</c>'
 )
 _AS_TEXT_IN_XLSX = rb'<c \1 t="inlineStr"><is><t>=\2</t></is></c>'
 _ODS_TAG = rb'<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])((?:[^>"]++|"[^"]*+")*+)>'
+_ODS_TAG += rb"((?:[^<]++|<(?!/?table:))*+)"  # and the text in it
 # A formula whose value is empty text has no type either, but it has a paragraph.
 _UNSAVED_IN_ODS = (
     rb'<table:table-cell (?![^<]*value-type)(?=[^<]*formula="\w*:?(=[^"]*)"[^<]*<(?!text:p))'
@@ -105,6 +107,8 @@ def _prepared(data: bytes) -> tuple[bytes, list[Merges] | None]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     parts = [item for item in archive.infolist() if "media/" not in item.filename]
     check_size(sum(item.file_size for item in parts), "Unpacked, the workbook")
+    strings = (archive.read(item) for item in parts if item.filename == "xl/sharedStrings.xml")
+    shared = [_length(string) for xml in strings for string in xml.split(b"</si>")]
     mended, merges = {}, None
     for name in filter(_SHEET_PART.fullmatch, archive.namelist()):
         xml = archive.read(name)
@@ -112,7 +116,7 @@ def _prepared(data: bytes) -> tuple[bytes, list[Merges] | None]:
             merges = _survey_ods(xml)
             xml, formulas = re.subn(_UNSAVED_IN_ODS, _AS_TEXT_IN_ODS, xml)
         else:
-            _survey_xlsx(xml)
+            _survey_xlsx(xml, shared)
             xml, formulas = re.subn(_UNSAVED_IN_XLSX, _AS_TEXT_IN_XLSX, xml)
         if formulas:
             mended[name] = xml
@@ -125,7 +129,14 @@ def _prepared(data: bytes) -> tuple[bytes, list[Merges] | None]:
     return data, merges
 
 
-def _survey_xlsx(xml: bytes) -> None:
+def _length(xml: bytes) -> int:
+    return len(re.sub(rb"<[^<>]*>", b"", xml))
+
+
+def _survey_xlsx(xml: bytes, shared: list[int]) -> None:
+    """`shared` has the length of each string that is stored once, for any number of cells."""
+    uses = map(int, re.findall(rb't="s"[^<>]*><v>(\d+)', xml) if shared else ())
+    check_size(sum(shared[k] for k in uses), _AS_TEXT)
     if cells := re.findall(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', xml):
         widest = max({letters for letters, _ in cells}, key=lambda c: (len(c), c))
         row, column = place_of((widest + cells[-1][1]).decode())
@@ -140,9 +151,9 @@ def _survey_ods(xml: bytes) -> list[Merges]:
         return int(found[1]) if found else 1
 
     merges: list[Merges] = []
-    earlier = top = bottom = column = height = width = 0
+    earlier = size = top = bottom = column = height = width = 0
     for match in re.finditer(_ODS_TAG, xml):
-        tag, attributes = match.groups()
+        tag, attributes, text = match.groups()
         if tag == b"table":
             merges.append([])
             earlier, bottom, height, width = earlier + height * width, 0, 0, 0
@@ -152,9 +163,11 @@ def _survey_ods(xml: bytes) -> list[Merges]:
             left, column = column, column + number(b"columns-repeated", attributes)
             if b"value-type" in attributes or b"formula" in attributes:
                 height, width = bottom, max(width, column)
+                size += _length(text) * (bottom - top) * (column - left)
                 if (rows := number(b"rows-spanned", attributes)) > 1:
                     merges[-1] += [((top, left), (top + rows - 1, left))]
     check_counts(cells=earlier + height * width)
+    check_size(size, _AS_TEXT)
     return merges
 
 
