@@ -7,6 +7,8 @@ import openpyxl
 
 import olslab
 
+CLASS = "Ann,1,52\nBob,2,55\nCy,3,61\nDi,4,64\nEd,5,70\nFi,6,71\n"
+
 
 def reader_in(folder):
     def read(contents, **options):

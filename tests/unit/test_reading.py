@@ -1,4 +1,4 @@
-"""Files as people save and type them."""
+"""Finding the table in files as people save and type them."""
 
 import datetime
 import io
@@ -10,13 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import olslab
-from tests.support.tables import reader_in, values, workbook
+from tests.support.tables import CLASS, reader_in, values, workbook
 
 CLEAN = "größe,y\n1200.5,2\n-3.25,4.5\n1000000,6\n"
 WANTED = {"größe": [1200.5, -3.25, 1000000], "y": [2, 4.5, 6]}
 BODY = CLEAN.partition("\n")[2]
 FORMS = {
     "semicolons": CLEAN.replace(",", ";"),
+    "double colons": CLEAN.replace(",", "::"),
+    "MATLAB's comments": "% made by hand\n% größe, y\n" + BODY.replace(",", " "),
     "tabs": CLEAN.replace(",", "\t"),
     "comma and space": CLEAN.replace(",", ", "),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
@@ -127,88 +129,6 @@ def test_a_first_row_of_data_is_never_lost(read):
     assert len(read("x,y\n1900,1950\n4,5\n7,8\n").rows) == 3
 
 
-CLASS = "Ann,1,52\nBob,2,55\nCy,3,61\nDi,4,64\nEd,5,70\nFi,6,71\n"
-
-
-@pytest.mark.parametrize(
-    ("text", "n"),
-    [
-        (CLASS + "Mean,3.5,62.2\nSD,1.87,7.7", 6),
-        (CLASS + "Total,21,373\nAverage,3.5,62.2\nMax,6,71", 6),
-        (CLASS + "Total (all),21,373", 6),
-        (CLASS + "Class average,3.5,62.2", 6),
-        (CLASS + "\n,21,373", 6),
-        ("Total,21,373\n" + CLASS, 6),
-        (CLASS + "Suma,21,373\nPromedio,3.5,62.2", 6),
-        (CLASS + "Σ,21,373", 6),
-        (CLASS + "Total,99,999", 7),
-        (CLASS.replace("Di", "Subtotal,6,168\nDi"), 6),
-        (CLASS.replace("Di", "A Total,6,168\nDi") + "B Total,15,205\nGrand Total,21,373", 6),
-        (CLASS.replace("Di", "Mean,2,56\nDi") + "Mean,5,68.3\nMean,3.5,62.2", 6),
-        (CLASS.replace("Bob", "Total,1,52\nBob") + "Total,20,321", 6),
-        (CLASS + "Mean,3.5,62.2\nS.D.,1.87,7.7\nCV,0.5,0.1\nStandard Error,0.8,3.2", 6),
-        (CLASS + "Lowest,1,52\nHighest,6,71", 6),
-        (CLASS + "Total/Avg,3.5,373", 6),
-        (CLASS + "Overall,3.5,62.2", 6),
-        (CLASS + "Total (all),22,374", 6),
-        (CLASS + ",21,373\n,3.5,62.2", 6),
-        (CLASS + "SD,1,52", 7),
-        (CLASS + "Max,6,71", 7),
-        (CLASS + "Max,7,75\nTotal,28,448", 7),
-        (CLASS + "SD,7,80", 7),
-        (CLASS + "Total Recall,7,80", 7),
-        (CLASS + "Ann,7,80", 7),
-    ],
-)
-def test_summary_rows_are_not_data_but_names_like_them_are(read, text, n):
-    fit = olslab.fit(read("name,x,y\n" + text), "y")
-    assert (fit.n, fit.terms) == (n, ["Intercept", "x"])
-
-
-@pytest.mark.parametrize(
-    "levels",
-    [
-        "Good Average Poor Good Poor Average",
-        "Good Good Poor Poor Average Average",
-        "Average Good Good Poor Poor Average",
-        "Good Good Poor Poor Good Average",
-        "Total Men Women Men Women Total",
-    ],
-)
-def test_a_level_that_sounds_like_a_summary_is_data(read, levels):
-    rows = (f"{a},{row[-4:]}" for a, row in zip(levels.split(), CLASS.split(), strict=True))
-    table = read("level,x,y\n" + "\n".join(rows))
-    assert table["level"].tolist() == levels.split()
-    doubtful = levels.startswith("Total") or levels.count("Average") == 1
-    assert any("perhaps a summary" in note for note in table.notes) == doubtful
-
-
-@pytest.mark.parametrize("line_end", ["\n", "\n\n"])
-@pytest.mark.parametrize(
-    "xs", [(0, 1, 2, 3), (1, 2, 3, 6), (0, 10, 20, 30, 60), (0, 1, 2, 3, 4, 10)]
-)
-def test_a_short_table_that_ends_in_its_sum_by_chance_is_whole(read, xs, line_end):
-    table = read("x,y\n" + "".join(f"{x},{2 * x}{line_end}" for x in xs))
-    assert table["x"].tolist() == list(xs)
-    assert "perhaps a summary" in table.notes[0]
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        "Good,3,4 Average,3,4 Poor,1,2 Good,5,5 Poor,2,2 Good,4,5",
-        "Good,10,20 Good,14,30 Average,12,25 Poor,16,28 Good,18,40 Poor,9,15",
-        "Good,10,20 Good,14,30 Good,12,25 Average,12,25 Poor,18,40 Poor,9,15",
-    ],
-)
-def test_a_rating_that_equals_the_mean_above_it_is_data(read, rows):
-    assert len(read("g,x,y\n" + rows.replace(" ", "\n")).rows) == 6
-
-
-def test_a_last_label_that_is_not_borne_out_is_named(read):
-    assert "row 8 ('Class average" in read(f"name,x,y\n{CLASS}Class average,3.5,66").notes[0]
-
-
 @pytest.mark.parametrize("remarked", [0, 5])
 def test_a_remark_makes_no_row_a_footer(read, remarked):
     rows = [
@@ -234,14 +154,6 @@ def test_only_a_table_that_runs_across_is_turned(read):
     assert list(read("a,b,,c\n1,2,,3\n4,5,,7\n")) == ["a", "b", "c"]
 
 
-def test_firsts_of_months_and_school_years(read):
-    for form in "{}/1/2023", "01/{:02}/2023":
-        table = read("t,y\n" + "".join(f"{form.format(month)},1\n" for month in (1, 2, 3)))
-        assert table["t"].tolist() == [0, 31, 59]
-    assert read("t,y\n2010-11,1\n2011-12,2\n2012-13,4\n")["t"].tolist() == [2010, 2011, 2012]
-    assert read("t,y\n2010-11,1\n2010-12,2\n2011-01,4\n")["t"].tolist() == [0, 30, 61]
-
-
 def test_lines_in_one_column_of_a_workbook(read):
     rows = [[line.replace(",", ";")] for line in CLEAN.split()]
     assert values(read(workbook(Data=rows))) == WANTED
@@ -253,57 +165,8 @@ def test_points_as_a_textbook_lists_them(read, text):
     assert values(read(text)) == {"column 1": [1, -3], "column 2": [2, 4.5]}
 
 
-def test_capitals_make_no_new_level_unless_they_are_the_point(read):
-    def levels(cells, **options):
-        text = "g,y\n" + "".join(f"{cell},1\n" for cell in cells.split() * 2)
-        return read(text, **options).column("g").levels
-
-    assert levels("male Male Male Female") == ("Female", "Male")
-    assert levels("male Male Female", kinds={"g": "category-exact"}) == ("Female", "Male", "male")
-    assert levels("AA Aa aa") == ("AA", "Aa", "aa")
-    assert levels("Café Cafe\u0301 Café. Ｃafé Tea") == ("Café", "Tea")
-    assert levels("A a") == ("A", "a")
-    assert levels("1A 1B 2A 2B") == ("1A", "1B", "2A", "2B")
-
-
 def test_a_row_of_units_may_leave_most_columns_blank(read):
     assert read("a,b,c,y\n,,-,$\np,q,1,2\nr,s,3,5\n")["y"].tolist() == [2, 5]
-
-
-def test_a_wrong_unit_is_reported_by_row(read):
-    with pytest.raises(olslab.InputError, match=r"x is not a number in row 4 \('300 g'\)"):
-        olslab.fit(read("x,y\n1 kg,2\n2 kg,4\n300 g,5\n1 kg,4\n2 kg,7\n"), "y")
-    assert "one unit" in read("x,y\n" + "900k,1\n1.2M,2\n3M,4\n400k,3\n" * 2).column("x").note
-
-
-def test_a_code_for_no_value_is_pointed_out_and_can_be_dropped(read):
-    text = "x,y\n1,2\n2,-999\n3,5\n4,4\n5,7\n"
-    assert "has -999" in read(text).column("y").note
-    assert olslab.fit(read(text, kinds={"y": "number-codes"}), "y").dropped_rows == [3]
-    assert read("x,y\n1,499\n2,999\n3,1299\n4,799\n").column("y").note is None
-
-
-def test_dates_with_no_separators(read):
-    assert read("t,y\n20240130,1\n20240131,2\n20240201,4\n")["t"].tolist() == [0, 1, 2]
-    assert read("month,y\n202311,1\n202312,2\n202401,4\n")["month"].tolist() == [0, 30, 61]
-    assert read("price,y\n202311,1\n202312,2\n202401,4\n")["price"][0] == 202311
-    assert read("people,y\n20240130,1\n19874456,2\n20110301,4\n")["people"][0] == 20240130
-
-
-def test_a_last_row_with_no_label(read):
-    scores = "x,y\n1,52\n2,55\n3,61\n4,70\n6,72\n"
-    assert olslab.fit(read(scores + "16,310"), "y").coefficients["x"] == pytest.approx(4.39189189)
-    assert olslab.fit(read(scores + "16,99"), "y").n == 6
-    assert read(scores + "3.2,62").notes == (
-        "Read as data, but perhaps a summary: row 7 ('3.2 62').",
-    )
-    assert read(scores + "3.2,64").notes == ()
-    many = "x,y\n" + "1,2\n3,5\n" * 1000
-    assert [len(read(many + last).rows) for last in ("4000,7000", "4000,1", "2,4")] == [
-        2000,
-        2001,
-        2001,
-    ]
 
 
 def test_numbers_like_years_are_names_only_above_numbers_that_are_not(read):
@@ -319,127 +182,6 @@ def test_remarks_and_side_sums_take_no_rows_with_them(read):
     assert (fit.n, fit.terms) == (6, ["Intercept", "x"])
     assert "notes (missing in 3 of 6 rows)" in fit.notes[0]
     assert olslab.fit(table, "y", ["notes"]).n == 3
-
-
-@pytest.mark.parametrize(
-    "form", ["850;1|900;2|1.200;3", "850;1|900;2|1,200;3", "850\t1|900\t2|1.200\t3"]
-)
-def test_hundreds_go_on_into_thousands(read, form):
-    table = read(form.replace("|", "\n"))
-    assert table["column 1"].tolist() == [850, 900, 1200]
-    assert "could be read two ways" in table.column("column 1").note
-    assert read("850,1\n900,2\n1.200,3")["column 1"][2] == 1.2
-
-
-def test_a_fraction_among_percentages_is_named(read):
-    note = read("x,y\n52%,1\n0.55,2\n61%,4").column("x").note
-    assert "'52%' was read as 52" in note
-    assert "'0.55' has no percent sign" in note
-
-
-def test_two_digit_years_keep_together(read):
-    for years, first in (
-        ([65, 70, 85], 1965),
-        ([45, 50, 55], 1945),
-        ([98, 99, 1], 1998),
-        ([5, 24, 30], 2005),
-    ):
-        table = read("x,y\n" + "".join(f"15/01/{year:02},1\n" for year in years))
-        assert table.column("x").origin == f"{first}-01-15"
-        assert (np.diff(table["x"]) > 0).all()
-
-
-def test_one_cell_with_the_other_decimal_mark_is_not_a_thousand_times_larger(read):
-    for text in "x\ty\n1\t2.15\n2\t3.9\n3\t6,125\n4\t7.8", "x;y\n1;2,1\n2;3,9\n3;6.200\n4;7,8":
-        with pytest.raises(olslab.InputError, match="y is not a number in row 4"):
-            olslab.fit(read(text), "y")
-    assert read("x\ty\n1\t200.5\n2\t390.5\n3\t1,125\n4\t780")["y"][2] == 1125
-
-
-def test_columns_that_cannot_be_features_are_explained(read):
-    with pytest.raises(olslab.InputError, match=r"t \(text such as 'Jan-05'\)"):
-        olslab.fit(read("t,y\nJan-05,1\nJan-06,2\nJan-07,4"), "y")
-    with pytest.raises(olslab.InputError, match="y is not a number in row 2"):
-        olslab.fit(read("name,x,y\nZed,none,absent\n" + CLASS), "y")
-    assert olslab.fit(read("f,y\n+,1\n-,2\n+,4\n-,3"), "y").terms == ["Intercept", "f[-]"]
-
-
-def test_missing_values(read):
-    table = read(
-        "x,y,z\n"
-        + "".join(f"{x},{i},\n" for i, x in enumerate([1, "", "NA", 3, "N/A", "NaN", "?", 8]))
-    )
-    fit = olslab.fit(table, "y")
-    assert (fit.n, fit.dropped, fit.dropped_rows) == (3, 5, [3, 4, 6, 7, 8])
-
-
-@pytest.mark.parametrize("typo", ["1O", "3..5", "1_000", "4,5", "#DIV/0!", "1,23,4"])
-def test_a_typo_is_reported_by_row(read, typo):
-    text = f'x,y\n1.5,1\n2.5,3\n"{typo}",4\n4.5,4\n'
-    with pytest.raises(olslab.InputError, match="x is not a number in row 4"):
-        olslab.fit(read(text), "y")
-    assert olslab.fit(read(text, kinds={"x": "number-skip"}), "y").dropped_rows == [4]
-
-
-def test_an_ambiguous_number_is_explained_and_can_be_changed(read):
-    text = "x\ty\n1,234\t1\n2,500\t2\n3,100\t4\n"
-    assert read(text)["x"][0] == 1234
-    assert "could be read two ways" in read(text).column("x").note
-    assert read(text, decimal=",")["x"][0] == 1.234
-    assert read("x,y\n1.234,1\n2.500,2\n").column("x").note is None
-    assert read("x;y\n1.234;1,5\n2.500;2\n")["x"][0] == 1234
-
-
-def test_dates(read):
-    for days in (
-        "2024-01-31,2024-02-02",
-        "31/01/2024,02/02/2024",
-        "1/31/24,2/2/24",
-        "31 Jan 2024,2 Feb 2024",
-    ):
-        assert read("day,y\n{},1\n{},2\n".format(*days.split(",")))["day"].tolist() == [0, 2]
-    text = "day,y\n01/02/2024,1\n01/03/2024,2\n"
-    assert "could be read two ways" in read(text).column("day").note
-    assert read(text, kinds={"day": "date-dmy"})["day"][1] == 29
-    assert read(text, kinds={"day": "date-mdy"})["day"][1] == 1
-
-
-@pytest.mark.parametrize(
-    ("cells", "days"),
-    [
-        ("Nov-99 Dec-99 Jan-00", [0, 30, 61]),
-        ("11/1999 12/1999 1/2000", [0, 30, 61]),
-        ("2023Q4 2024-Q1 Q2/2024", [0, 92, 183]),
-    ],
-)
-def test_months_and_quarters(read, cells, days):
-    assert read("t,y\n" + "".join(f"{cell},1\n" for cell in cells.split()))["t"].tolist() == days
-
-
-@pytest.mark.parametrize(
-    ("cells", "wanted", "said"),
-    [
-        ("0:30|1:00|12:15", [0.5, 1, 12.25], "before the colon"),
-        ("0:30.6|1:00|NA", [0.51, 1, np.nan], "before the colon"),
-        ("12:30 AM|9:15 am|12:00 p.m.|1:45pm", [0.5, 9.25, 12, 13.75], "hours"),
-        ("00:45:00|1 day, 2:00:36|23:00:00", [0.75, 26.01, 23], "hours"),
-        ("11:30|12:00|12:30|1:00|1:30", [11.5, 12, 12.5, 1, 1.5], "before the colon"),
-        ("22:00|23:00|0:30", [22, 23, 0.5], "before the colon"),
-        ("11:45 PM|12:30 AM|1:15 AM|10:00 PM", [23.75, 0.5, 1.25, 22], "hours"),
-        ("4:30|5:00|4:15", [4.5, 5, 4.25], "before the colon"),
-        ("45:00|57:00|1:06:00", [0.75, 0.95, 1.1], "minutes and seconds"),
-        ("9:30|10:15|11:06:00", [9.5, 10.25, 11.1], "hours and minutes"),
-    ],
-)
-def test_times(read, cells, wanted, said):
-    table = read("t\ty\n" + "".join(f"{cell}\t1\n" for cell in cells.split("|")))
-    assert table["t"].tolist() == pytest.approx(wanted, nan_ok=True)
-    assert said in table.column("t").note
-
-
-def test_a_typo_among_times_is_reported_by_row(read):
-    with pytest.raises(olslab.InputError, match=r"t is not a number in row 3 \('1.30'\)"):
-        olslab.fit(read("t,y\n0:30,1\n1.30,2\n2:30,4\n3:00,4"), "y")
 
 
 @pytest.mark.parametrize(
@@ -514,3 +256,47 @@ def test_any_file_gives_a_fit_or_a_clear_error(tmp_path_factory, contents):
         message = fit.summary()
         assert np.isfinite(list(fit.coefficients.values())).all()
     assert message.endswith((".", "?"))
+
+
+@pytest.mark.parametrize("divider", [",", ", ", "\t"])
+def test_one_year_among_names_is_a_name(read, divider):
+    rows = ["Country_Name,Series_Name,2019", "Chad,GDP,3.5", "Peru,GDP,12", "Laos,GDP,7"]
+    table = read("\n".join(rows).replace(",", divider))
+    assert list(table) == rows[0].split(",")
+    assert "taken for names" in table.notes[0]
+
+
+def test_years_in_a_table_of_years_are_data(read):
+    table = read("name,born,died\nA,NA,1910\nB,1900,1905\nC,1822,1890\nD,1910,1920\n")
+    assert table["died"].tolist() == [1910, 1905, 1890, 1920]
+
+
+def test_a_word_in_the_last_row_is_reported(read):
+    assert read("y\n1\n4\n2\nabsent\n").column("y").unreadable == {3: "absent"}
+
+
+@pytest.mark.parametrize(
+    ("preamble", "divider"),
+    [("Kew\n51.5 12 m high\n", " "), ("PLACE,Kew,UK\nDEPTHS,3,.5,6,4,3,4,7,10,13,15,16\n", ",")],
+)
+def test_a_preamble_with_figures_above_a_table_with_no_names(read, preamble, divider):
+    rows = (divider.join(str(i * j % 7 + 0.5) for j in range(10)) for i in range(1, 6))
+    table = read(preamble + "\n".join(rows))
+    assert (list(table.rows), len(table)) == ([3, 4, 5, 6, 7], 10)
+
+
+def test_cells_cut_at_their_decimal_commas_are_refused(read):
+    text = "x,y,,\n1,5,2,25\n2,3,75,\n4,5,6,5\n"
+    with pytest.raises(olslab.InputError, match=r"Row 2 has 4 values.*decimal comma"):
+        read(text)
+    assert len(read(text, columns=(1, 4))) == 4
+
+
+def test_a_long_file_is_read_as_carefully_in_the_middle(read):
+    rows = [f"{k},{k % 7}.5" for k in range(600)]
+    plain = read("x,y\n" + "\n".join(rows))
+    assert plain["y"].tolist() == [k % 7 + 0.5 for k in range(600)]
+    assert read("x,y\n" + "\n".join(rows), decimal=",").column("y").unreadable
+    rows[300:300] = ["# 2 were lost", "x,y", "7,l.5"]
+    table = read("x,y\n" + "\n".join(rows))
+    assert (len(table.rows), table.column("y").unreadable) == (601, {300: "l.5"})

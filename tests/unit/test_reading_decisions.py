@@ -132,6 +132,11 @@ def test_the_choices_that_version_1_stored(kernel):
     assert shown(kernel, LINE, header="0")["size"] == "5 rows and 2 columns"
 
 
+def test_rows_with_unreadable_cells_can_be_left_out_together(kernel):
+    notes = shown(kernel, LINE + "change,9\n5,7\nchange,3\n")["notes"]
+    assert "Leave rows 6 and 8 out" in text_of(notes)
+
+
 def test_every_note_is_shown(kernel):
     text = "\n".join(",".join(cell.format(k) for k in range(30)) for cell in ("c{}", "5%", "7%"))
     assert text_of(shown(kernel, text)["notes"]).count("is in percent") == 30

@@ -179,6 +179,12 @@ def test_a_few_words_above_many_figures_tell_the_encoding(read, names, encoding,
     assert (caplog.text, capsys.readouterr().err) == ("", "")
 
 
+def test_dates_do_not_drown_the_words(read):
+    days = "".join(f"{k % 28 + 1:02}/01/2012;{k};{k % 5}\n" for k in range(300))
+    names = ["Date", "Brébeuf (données)", "Côte (données)"]
+    assert list(read((";".join(names) + "\n" + days).encode("cp1252"))) == names
+
+
 def test_pounds_from_windows(read):
     assert read("x,y\n£12,1\n£15,2\n£20,4\n".encode("cp1252"))["x"].tolist() == [12, 15, 20]
 

@@ -110,7 +110,7 @@ class Design:
                 product = reduce(mul, map(value, term)) if term else Twofold.of(1.0)
                 high[j] = product.high
                 if product.low.any():
-                    low = np.require(low, requirements="WC")
+                    low = np.require(low, requirements=["W", "C"])
                     low[j] = product.low
         return Twofold(high, low)
 

@@ -81,12 +81,14 @@ class Mould:
             return DATA if wide else LABEL
         if counted := wide and self._counts_along(line):
             return NAMES if counted > 2 else WORDS
-        if width_of(line) == self.width and 2 * fits > self._fits and 4 * words <= fits:
+        if (whole := width_of(line) == self.width) and 2 * fits > self._fits and 4 * words <= fits:
             return DATA
         units, named = _count_units(cells), any(shape[i : i + 1] == WORD for i in self.texts)
         if units == len(cells) and (words or not named):
             return NAMES
-        if words + others > fits or (words > 1 and width_of(line) == self.width):
+        if not whole and fits and words and (not wide or (shape[0] == WORD and 0 in self.measured)):
+            return NOTE  # a line of a preamble, such as Elevation,12,m
+        if words + others > fits or (words > 1 and whole):
             only_names = 2 * units > len(cells) or (not fits and (words > 2 or not named))
             return NOTE if not wide else NAMES if words > fits and only_names else WORDS
         if fits or wide or shape.lstrip()[:1] == MISSING:

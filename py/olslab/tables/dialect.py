@@ -12,7 +12,7 @@ from olslab.tables.limits import MOST_BYTES, check_counts
 from olslab.tables.lines import BETWEEN, SAMPLE, filled, spread, width_of
 
 # In order of preference: a comma may be a decimal mark, and a space part of a name.
-DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
+DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "colons": "::", "comma": ","}
 DELIMITERS |= {"gaps": "\t", "spaces": " ", "aligned": " "}
 SPACED = {"gaps": 0.15, "spaces": 0.15, "aligned": 0.2}  # each with its handicap
 LONGEST_SAMPLED = 100_000  # characters
@@ -39,8 +39,7 @@ def _ranked(sample: list[str]) -> list[str]:
     # A line from the middle of a quoted cell would swallow those that were sampled after it.
     sample[SAMPLE:] = [line for line in sample[SAMPLE:] if line.count('"') % 2 == 0]
     text = "\n".join(line[:LONGEST_SAMPLED] for line in sample)
-    signs = {name: "[ \t]" if name in SPACED else f"[{sign}]" for name, sign in DELIMITERS.items()}
-    present = (name for name in signs if re.search(signs[name], text))
+    present = (n for n, sign in DELIMITERS.items() if sign in text or (n in SPACED and " " in text))
     scores = {name: _score(_split(text, name), name) for name in present}
     return sorted(filter(scores.get, scores), key=lambda name: -scores[name]) or ["tab"]
 
@@ -65,7 +64,7 @@ def _score(lines: list[str], delimiter: str) -> float:
 
 def _split(text: str, delimiter: str) -> list[str]:
     sign = DELIMITERS[delimiter]
-    if delimiter not in SPACED and '"' not in text:
+    if delimiter == "colons" or (delimiter not in SPACED and '"' not in text):
         return text.replace(sign, BETWEEN).split("\n")
     lines = text.split("\n")
     if delimiter == "aligned":
@@ -100,11 +99,12 @@ def _aligned(lines: list[str]) -> list[str]:
     sample = [line[:2000] for line in lines[:2000] if line.strip()[:2] not in ("", "# ")] or [" "]
     ink, n = np.array(sample)[:, None].view(np.uint32) > ord(" "), len(sample)
 
-    def cuts_of(part: np.ndarray) -> np.ndarray:
-        return np.flatnonzero(np.diff(part.any(axis=0) * 1, prepend=0) > 0)[1:]
+    def cuts_of(part: np.ndarray) -> list[int]:
+        return np.flatnonzero(np.diff(part.any(axis=0) * 1, prepend=0) > 0)[1:].tolist()
 
-    def cells_made(cuts: np.ndarray) -> int:
-        return len(cuts) * int(np.sum(~(ink[:, cuts - 1] & ink[:, cuts]).any(axis=1))) ** 4
+    def cells_made(cuts: list[int]) -> int:
+        crossed = (ink[:, cuts] & ink[:, [cut - 1 for cut in cuts]]).any(axis=1)
+        return len(cuts) * int(np.sum(ink[:, min(cuts, default=0) :].any(axis=1) & ~crossed)) ** 4
 
     parts = (ink[a : n - b] for a in (0, 1, 2, 3, n // 4, n // 2) for b in (0, n // 4))
     cuts = max((cuts_of(part) for part in parts if len(part) > 1), key=cells_made, default=[])

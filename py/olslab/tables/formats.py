@@ -42,7 +42,7 @@ _LIKELY += ["cp1252", "cp1251", "koi8-r", "cp932", "gb18030", "cp949"]
 # The detector knows prose. Left in, figures and their signs (£ ° ² ³ µ ¼ ½ ¾ among ASCII) make it
 # take German for Chinese, and m² for Russian.
 _FIGURES = re.compile(
-    rb'[,;\t\r\n][-\d.,;\s"]{0,900}|(?<![\x80-\xff])[\xa3\xb0\xb2\xb3\xb5\xbc-\xbe](?![\x80-\xff])'
+    rb'[,;\t\r\n][-\d.,;:/\s"]{0,900}|(?<![\x80-\xff])[\xa3\xb0\xb2\xb3\xb5\xbc-\xbe](?![\x80-\xff])'
 )
 
 _AS_CSV = "Save the table as CSV or .xlsx."

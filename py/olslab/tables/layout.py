@@ -111,7 +111,7 @@ class Layout:
         lines, mould = self._lines.copy(), self._body.mould
         named = max((i + 1 for i, name in enumerate(names) if name.strip()), default=len(names))
         width = named if named + 1 < len(names) and self._may_be_cut_at_decimals() else len(names)
-        short, long, slipped = [], [], []
+        short, long, slipped = list[int](), list[int](), list[int]()
         for k in [k for k in self.rows if lines[k].count(BETWEEN) != width - 1]:
             *cells, rest = (lines[k] + BETWEEN * width).split(BETWEEN, width)
             if width_of(lines[k]) < named:

@@ -46,7 +46,8 @@ def read_table(
     Options only correct a wrong reading. Rows and columns are counted from 1, as in a spreadsheet.
 
     member, sheet: the file in a zip, and the sheet in a workbook.
-    delimiter: "comma", "semicolon", "tab", "bar", "spaces", "aligned" or "gaps" (of two spaces).
+    delimiter: "comma", "semicolon", "tab", "bar", "colons" (two), "spaces", "aligned" or
+        "gaps" (of two spaces).
     decimal: "." or ",".
     turned: whether the table runs across the page.
     header: the row that names the columns, or 0 for none.

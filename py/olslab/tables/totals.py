@@ -28,8 +28,10 @@ def find_totals(columns: list[Cells]) -> tuple[set[int], set[int]]:
     texts = [column for column in columns[:20] if column.sort not in (NUMBER, DATE, TIME)]
     labels, claim = dict[int, str](), _saying(_SUM, _MEAN, _OTHER)
     for column in columns[:20]:
-        gaps = np.flatnonzero(np.isnan(column.numbers())).tolist() if column in numeric else None
-        words = {*column} if gaps is None else {column.all[k] for k in gaps}
+        if column in numeric:  # only a cell that is no number can be a label
+            words = {column.all[k] for k in np.flatnonzero(np.isnan(column.numbers())).tolist()}
+        else:
+            words = {*column} if column in texts else {c for c in column if not c[:1].isdigit()}
         if found := {word for word in words if len(word) < 100 and claim(word)}:
             labels |= {k: cell for k, cell in enumerate(column) if cell in found}
     sums, means = ({k for k in labels if _saying(words)(labels[k])} for words in (_SUM, _MEAN))

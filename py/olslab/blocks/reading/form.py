@@ -16,7 +16,7 @@ from olslab.view import Node, field, h, select
 from olslab.wording import count, listing, rows_phrase, shorten
 
 MOST_UNFOLDED = 4
-MOST_LEFT_OUT = 30
+MOST_LEFT_OUT = 100
 MOST_WORDS = 3  # that one press marks as missing by name
 # These only say what the grid and its menus show anyway.
 _SHOWN_ELSEWHERE = ("skipped", "sheet", "member")
@@ -34,8 +34,7 @@ def notes_view(found: Attempt) -> list[Node]:
     """The error, the cells that cannot be read, and every doubt, each with its ways out."""
     notes = []
     if isinstance(found.error, RaggedRows) and len(rows := found.error.rows) <= MOST_LEFT_OUT:
-        skip = _change(f"Leave {rows_phrase(rows, 3)} out", {f"row:{row}": "skip" for row in rows})
-        notes.append(_notice(str(found.error), "bad", skip))
+        notes.append(_notice(str(found.error), "bad", _leave_out(rows)))
     elif found.error:
         notes.append(_notice(str(found.error), "bad"))
     if found.table:
@@ -46,6 +45,10 @@ def notes_view(found: Attempt) -> list[Node]:
         return notes
     summary = h("summary", count(len(notes) - MOST_UNFOLDED, "more note"))
     return [*notes[:MOST_UNFOLDED], h("details", summary, *notes[MOST_UNFOLDED:], id="own-notes")]
+
+
+def _leave_out(rows: list[int]) -> Node:
+    return _change(f"Leave {rows_phrase(rows, 3)} out", {f"row:{row}": "skip" for row in rows})
 
 
 def _unreadable(table: Table, column: Column) -> Node:
@@ -60,6 +63,8 @@ def _unreadable(table: Table, column: Column) -> Node:
     buttons = [_change("Count as missing", as_missing)]
     if kind == "number" and all(without_footnote(word) != word for word in words):
         buttons.append(_change("Ignore the marks", {f"kind:{column.name}": "number-marked"}))
+    if len(rows := [table.rows[k] for k in column.unreadable]) <= MOST_LEFT_OUT:
+        buttons.append(_leave_out(rows))
     return _notice(f"{text}{listing(cells, 3)}.", "bad", *buttons)
 
 
