@@ -300,3 +300,14 @@ def test_a_long_file_is_read_as_carefully_in_the_middle(read):
     rows[300:300] = ["# 2 were lost", "x,y", "7,l.5"]
     table = read("x,y\n" + "\n".join(rows))
     assert (len(table.rows), table.column("y").unreadable) == (601, {300: "l.5"})
+
+
+def test_a_second_table_under_years_in_the_middle_of_a_long_file(read):
+    rows = "".join(f"p{k},{k % 7}.5,{k % 5}\n" for k in range(300))
+    table = read(f"land,x,y\n{rows}{rows}\nBy year\nland,2019,2020\n{rows}")
+    assert len(table.rows) == 600
+    assert "more than one table" in table.notes[0]
+
+
+def test_a_column_that_is_mostly_nan_is_still_numbers(read):
+    assert read("x,y\n1.5,NaN\n2,NaN\n3,NaN\n4,7\n5,NaN\n")["y"][3] == 7

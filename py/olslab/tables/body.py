@@ -21,6 +21,7 @@ HEADING, BLANKS = NAMES + WORDS, GAP + LEADING
 # Read upwards from the body: its ragged first rows, up to three remarks, and the rows of names.
 _RAGGED = f"[{PARTIAL}{LABEL}{BLANKS}]*+"
 _ABOVE = f"(?:{_RAGGED}[{NOTE}{COMMENT}]){{0,3}}{_RAGGED}([{HEADING}][{HEADING}{LEADING}]*)"
+_AFTER_A_BREAK = f"(?:(?<![{DATA}{PARTIAL}{LEADING}])|(?<=[^{DATA}{PARTIAL}]{LEADING})){DATA}"
 _UNIT = (
     r"(?i)[(\[].*[)\]]|units?|[-–%$€£Ω]|(°|deg ?)[cf]?|usd|eur|lbs?|hz|mol|min|ppm|pa"
     r"|(?!n/?a$)(\w{1,4}/\w{1,4}\S?|[kcmµn]?[gmslvanjw][²³]?)"
@@ -34,6 +35,7 @@ class Mould:
     def __init__(self, lines: list[str], spaced: bool) -> None:
         self.spaced = spaced
         sample = list(filter(is_inked, spread([line for line in lines if line.strip(" \0")])))
+        # Comments, and then rows with no value, have no say unless there is nothing else.
         sample = [line for line in sample if not self._is_comment(line)] or sample or [""]
         sample = [line for line in sample if count_values(shape_of(line))] or sample
         widths = Counter(map(width_of, sample))
@@ -46,6 +48,7 @@ class Mould:
         self.measured = {i: max(VALUES, key=columns[i].count) for i in valued}
         """By position, the sort of each column of values."""
         self.ink = sorted(len(shape) - shape.count(BLANK) for shape in shapes)[len(shapes) // 2]
+        """How many cells a middling row fills."""
         self._fits = sorted(self.compare(line)[0] for line in self.typical)[len(shapes) // 2]
         self._wholes = [self._wholes_in(line) for line in {*self.typical[:SAMPLE]}]
 
@@ -63,8 +66,10 @@ class Mould:
         head, middle, tail = lines[:ends], lines[ends:-ends], lines[ends:][-ends:]
         found = [DATA if glance(s) and s.count(BETWEEN) == gaps else role(s) for s in middle]
         roles = "".join([*map(role, head), *found, *map(role, tail)])
-        leaded = roles.count(DATA + GAP) > 1 + 2 * roles.count(DATA + DATA)
-        return re.sub(rf"(?<=\S){GAP}", LEADING, roles) if leaded else roles
+        if roles.count(DATA + GAP) > 1 + 2 * roles.count(DATA + DATA):
+            roles = re.sub(rf"(?<=\S){GAP}", LEADING, roles)
+        # The first row after a break gets a full look: it may be another table's row of years.
+        return re.sub(_AFTER_A_BREAK, lambda data: role(lines[data.start()]), roles)
 
     def _is_comment(self, line: str) -> bool:
         """Between separators, # and % may name a column. #3 is a rank, and #N/A is missing."""
@@ -76,6 +81,7 @@ class Mould:
         shape, cells, (fits, words, others) = shape_of(line), filled(line), self.compare(line)
         if self._is_comment(line) or (line[0] == "#" and shape[0] == WORD and words > fits == 0):
             return COMMENT
+        # A wide row fills half as many cells as is usual. A header's corner may be blank.
         wide = len(cells) + (shape[0] == BLANK) >= min(self.ink, 2) and 2 * len(cells) >= self.ink
         if not self.measured:
             return DATA if wide else LABEL
@@ -89,6 +95,7 @@ class Mould:
         if not whole and fits and words and (not wide or (shape[0] == WORD and 0 in self.measured)):
             return NOTE  # a line of a preamble, such as Elevation,12,m
         if words + others > fits or (words > 1 and whole):
+            # A row with a name of its own and one or two words for values may be data.
             only_names = 2 * units > len(cells) or (not fits and (words > 2 or not named))
             return NOTE if not wide else NAMES if words > fits and only_names else WORDS
         if fits or wide or shape.lstrip()[:1] == MISSING:
@@ -104,8 +111,8 @@ class Mould:
             if enough or (_are_years(numbers) and sum(map(_are_years, self._wholes)) <= 1):
                 return len(numbers)
         # Years in any order, or a lone one beside names, need all other numbers to be far off.
-        alone = sum(any(700 < number < 6000 for number in row) for row in self._wholes) <= 1
-        return int(alone and _are_years(numbers) and len(numbers) + len(self.texts) > 1)
+        near = (any(700 < number < 6000 for number in row) for row in self._wholes)
+        return int(_are_years(numbers) and len(numbers) + len(self.texts) > 1 and sum(near) <= 1)
 
     def _wholes_in(self, line: str) -> list[int]:
         cells = zip(line.split(BETWEEN), shape_of(line), strict=False)
@@ -130,7 +137,7 @@ class Body:
         self.header = names if header is None else header
         # A body goes on, both ways, through rows with gaps or typos.
         start, stop = names or len(roles[:top].rstrip(PARTIAL + LEADING)), block.stop
-        if self.header:
+        if self.header:  # from under the header and any units
             start = len(roles) - max(len(roles[self.header + 1 :].lstrip(NAMES + BLANKS)), 1)
         while stop < len(lines) and self._goes_on(stop):
             stop += 1
@@ -163,11 +170,12 @@ class Body:
             return (mould.width - width_of(lines[k])) * mould.spaced
 
         def merit(k: int) -> tuple[int, int]:
+            """Many names, all different, and no units. Of equals, the upper is the header."""
             cells = filled(lines[k])
             units = _count_units(cells) * (k > stack[0])
             names = len(cells) - units * (2 * units >= len(cells)) - 2 * abs(misfit(k))
             score = 3 * names + len({*cells}) + min(mould.compare(lines[k])[1], 2)
-            # A title may pass for names where spaces divide it, or one comma does.
+            # But a title above may pass for names where spaces divide it, or one comma does.
             titled = mould.spaced or (NOTE not in between and mould.ink <= 2 and not mould.texts)
             return score, k if titled or len({*cells}) < len(cells) else -k
 

@@ -119,16 +119,16 @@ class Cells:
 class _Bare(Cells):
     """Numbers that NumPy has read. A sample stands for their text, which is slow to cut up."""
 
-    def __init__(self, values: Floats, sample: list[str], cut: Callable[[], list[str]]) -> None:
-        self._usual_numbers, self._cut = values, cut
-        self.sample, self.text = sample, BETWEEN.join(sample)
+    def __init__(self, values: Floats, mark: str, sample: list[str], cut: Callable[[], list[str]]):
+        self._values, self._mark, self._cut = values, mark, cut
+        self.sample, self.text = Cells(sample).sample, BETWEEN.join(sample)
 
     @cached_property
     def all(self) -> list[str]:  # type: ignore[override]
         return self._cut()
 
-    def _read(self, mark: str) -> Floats:
-        return Cells(self).numbers(mark)
+    def numbers(self, mark: str | None = None) -> Floats:
+        return self._values if mark in (None, self._mark) else Cells(self).numbers(mark)
 
 
 def columns_of(lines: list[str], names: list[str]) -> dict[int, Cells]:
@@ -140,12 +140,13 @@ def columns_of(lines: list[str], names: list[str]) -> dict[int, Cells]:
     def cut(i: int) -> list[str]:
         return every()[i::width]
 
-    with suppress(ValueError):  # unless every cell is a bare number, in which a point is decimal
-        if all(lines) and (sample.evident_mark == "." or not any("." in line for line in lines)):
-            values = np.loadtxt(lines, delimiter=BETWEEN, comments=None, ndmin=2).T
-            return {
-                i: _Bare(values[i], sample.all[i::width], partial(cut, i)) for i in range(width)
-            }
+    # NumPy takes any point for the decimal mark, and would pass over a blank line.
+    mark, pointless = sample.evident_mark or ".", ("." not in line for line in lines)
+    if (sample.evident_mark == "." or all(pointless)) and all(map(str.strip, lines)):
+        with suppress(ValueError):  # raised at the first cell that is no bare number
+            pointed = lines if mark == "." else (line.replace(",", ".") for line in lines)
+            read = enumerate(np.loadtxt(pointed, delimiter=BETWEEN, comments=None, ndmin=2).T)
+            return {i: _Bare(x, mark, sample.all[i::width], partial(cut, i)) for i, x in read}
     used = [i for i in range(width) if names[i].strip() or any(map(str.strip, cut(i)))]
     check_counts(columns=len(used))
     return {i: Cells(cut(i)) for i in used}
