@@ -22,6 +22,7 @@ DOUBTFUL = {
     "like a summary": "name,x\nA,1\nB,2\nC,5\nTotal,3\n",
     "odd header": "land,2019,2020\nA,1,2\nB,3,1\n",
     "no header": "1,2\n3,4\n5,7\n",
+    "odd start": "94255,2018\n" + "1,2\n3,4\n5,7\n" * 9,
     "turned": "x,1,2,3,4\ny,2,4,5,4\n",
     "beside": "x,y,,,\n1,2,,Slope,3\n2,4,,,\n3,5,,,\n",
     "mark": "x\ty\n1,234\t1\n2,500\t2\n",

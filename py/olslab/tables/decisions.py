@@ -36,6 +36,7 @@ TOPICS = {
     "skipped": ("keep", "Not read as data: {rows} ({example})."),
     "summary": ("keep", "Not read as data, since the numbers sum up others: {rows} ({example})."),
     "like a summary": ("skip", "Read as data, but perhaps a summary: {rows} ({example})."),
+    "odd start": ("skip", "Read as data, but far from all the rest: {rows} ({example})."),
     "short": ("skip", "The last cells of {rows} are absent, and count as missing."),
     "long": ("skip", "Words beyond the last column were left out of {rows} ({example})."),
     "kind": ("kinds", "{column} was read as: {chosen}."),

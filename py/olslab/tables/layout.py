@@ -7,7 +7,7 @@ import numpy as np
 
 from olslab.errors import InputError
 from olslab.tables.body import BLANKS, DATA, Body
-from olslab.tables.cells import WORD, Cells, columns_of, count_values, shape_of, sort_of
+from olslab.tables.cells import NUMBER, WORD, Cells, columns_of, count_values, shape_of, sort_of
 from olslab.tables.choices import Choices
 from olslab.tables.decisions import Decision
 from olslab.tables.dialect import SPACED
@@ -48,6 +48,8 @@ class Layout:
         used = list(columns) if right or not any(names) else self._within_table(names, columns)
         self.names, self.places = [names[i] for i in used], [left - 1 + i for i in used]
         self.columns = self._without_totals([columns[i] for i in used])
+        if not self._body.header and choices.header is None and _starts_oddly(self.columns):
+            self._report("odd start", self.rows[:1])
 
     def _report(self, topic: str, rows: list[int]) -> None:
         if rows:
@@ -156,3 +158,10 @@ class Layout:
         staying = [k not in gone for k in rows]
         self.rows = list(compress(rows, staying))
         return [Cells(compress(column, staying)) for column in columns]
+
+
+def _starts_oddly(columns: list[Cells]) -> bool:
+    """Whether the first row is far from all the rest in two columns, as a row of codes would be."""
+    numbers = (column.numbers() for column in columns[:20] if column.sort == NUMBER)
+    pairs = ((x[0], rest) for x in numbers if len(rest := x[1:][np.isfinite(x[1:])]) > 20)
+    return sum(abs(first - rest.mean()) > 3 * np.ptp(rest) for first, rest in pairs) > 1
