@@ -227,6 +227,7 @@ def with_a_value_far_away():
         (lambda: "\n" * 3_000_000 + TEXT, "lines"),
         (lambda: "1,2,3,4,5,6,7,8,9\n" * 1_200_000, "10,800,000 cells"),
         (lambda: ("1," * 5000 + "1\n") * 3, "5,001 columns"),
+        (lambda: TEXT + "4," + "z" * 5_000_000, "5,000,002 characters in one row"),
         (lambda: gzip.compress(bytes(50_000_001), 1), "Unpacked"),
         (with_a_value_far_away, "cells"),
         (lambda: ods([[REPEATED]] * 1000), "16,000,000 cells"),
@@ -241,3 +242,10 @@ def test_limits(read, make, message):
 
 def test_one_very_long_cell(read):
     assert read(f"x,y,note\n1,2,a\n2,3,{'z' * 300_000}\n3,5,b\n")["y"].tolist() == [2, 3, 5]
+
+
+def test_very_long_text_is_no_category(read):
+    table = read(f"x,y,note\n1,2,a\n2,3,{'z' * 1001}\n3,5,b\n4,4,a\n5,7,b\n")
+    assert olslab.fit(table, "y").terms == ["Intercept", "x"]
+    with pytest.raises(olslab.InputError, match="over 1,000 characters"):
+        olslab.fit(table, "y", ["note"])

@@ -23,9 +23,10 @@ from olslab.regression.expressions import (
     number_text,
     source,
 )
+from olslab.tables.limits import LONGEST_LEVEL
 from olslab.tables.table import Column
 from olslab.twofold import Floats, Twofold
-from olslab.wording import listing, rows_phrase
+from olslab.wording import listing, rows_phrase, shorten
 
 _UNROUNDED = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _ROUNDED: dict[str, Callable[..., Any]] = {"/": np.divide, "^": np.power, **ROW_BY_ROW}
@@ -65,6 +66,9 @@ class Evaluator:
         if expression not in self._groups:
             if column := self._text_column(expression):
                 values, names = column.values, column.levels
+                if max(map(len, names or ()), default=0) > LONGEST_LEVEL:
+                    problem = f"{column.name} has text of over {LONGEST_LEVEL:,} characters"
+                    raise Mistake(f"{problem}, so it cannot be a category.", expression.place)
             else:
                 values = self.numbers(expression).high
                 names = ("False", "True") if is_condition(expression) else None
@@ -90,10 +94,9 @@ class Evaluator:
             if (column := self._column(expression)) is None:
                 return Twofold.of(truth_of(expression) or 0.0)
             if column.levels is not None:
-                raise Mistake(
-                    f"A number is needed, but {column.name} holds {listing(column.levels, 3)}.",
-                    expression.place,
-                )
+                held = listing(map(shorten, column.levels), 3)
+                problem = f"A number is needed, but {column.name} holds {held}."
+                raise Mistake(problem, expression.place)
             return Twofold.of(column.values)
         value = Twofold.of(self._truth(expression)) if is_condition(expression) else None
         value = self._calculated(expression) if value is None else value

@@ -15,6 +15,7 @@ from olslab.errors import InputError
 from olslab.tables import dates
 from olslab.tables.cells import DATE, NUMBER, TIME, Cells
 from olslab.tables.decisions import Decision
+from olslab.tables.limits import LONGEST_LEVEL
 from olslab.tables.numbers import OTHER_MARK, is_missing, unit_of
 from olslab.tables.table import Column
 from olslab.twofold import Floats
@@ -69,8 +70,9 @@ def guess_kind(name: str, cells: Cells, first: bool) -> str:
         return "date"
     if cells.sort in (NUMBER, TIME) or cells.unit:
         return "number"
-    # A level for nearly every row would fit anything.
-    return "label" if len(set(cells)) > max(2 - 2 * indexed, 0.8 * len(cells.all)) else "category"
+    levels = set(cells)
+    too_many = len(levels) > max(2 - 2 * indexed, 0.8 * len(cells.all))  # they would fit anything
+    return "label" if too_many or max(map(len, levels)) > LONGEST_LEVEL else "category"
 
 
 def names_an_index(name: str, first: bool) -> bool:

@@ -4,6 +4,9 @@ from olslab.errors import InputError
 
 MOST_BYTES = 50_000_000
 MOST = {"lines": 2_000_000, "columns": 5000, "cells": 10_000_000}
+MOST["characters_in_one_row"] = 5_000_000
+LONGEST_LEVEL = 1000
+"""Characters. A level becomes the name of a term, which is shown in many places."""
 _ADVICE = "Keep only the rows and columns that you need."
 
 
@@ -16,6 +19,5 @@ def check_size(size: int, what: str = "The file") -> None:
 def check_counts(**counts: int) -> None:
     for what, found in counts.items():
         if found > MOST[what]:
-            raise InputError(
-                f"The file has {found:,} {what}, and the limit is {MOST[what]:,}. {_ADVICE}"
-            )
+            has = f"{found:,} {what.replace('_', ' ')}"
+            raise InputError(f"The file has {has}, and the limit is {MOST[what]:,}. {_ADVICE}")

@@ -75,6 +75,7 @@ class Reading:
 
     def read(self, path: str | PathLike[str], choices: Choices) -> Table:
         grid = read_grid(_contents(path), choices, self.decisions)
+        check_counts(characters_in_one_row=max(map(len, grid.lines), default=0))
         self.grid = grid = self._upright(grid, choices)
         _correct(grid, choices.cells or {})
         return self._typed(Layout(grid, choices, self.decisions), grid, choices)

@@ -10,7 +10,7 @@ from olslab.regression.values import text_of
 from olslab.tables.table import Column, Table
 from olslab.twofold import Floats
 from olslab.view import Node, h, scroller
-from olslab.wording import count, listing, short_names
+from olslab.wording import count, listing, short_names, shorten
 
 MOST_CARDS = 500
 MOST_CORRELATED = 25
@@ -77,7 +77,7 @@ def _extent(column: Column) -> list[str]:
         few = len(column.levels) <= 3
         commonest = np.argsort(-np.bincount(values.astype(np.intp)), kind="stable")
         return [
-            listing(column.levels[i] for i in commonest)
+            listing(shorten(column.levels[i]) for i in commonest)
             if few
             else count(len(column.levels), "level")
         ]
