@@ -16,6 +16,7 @@ from tests.support.tables import reader_in, stata, values, workbook, zipped
 ROWS = [["x", "y"], [1, 2.4], [2, 3.1], [3, 4.7]]
 WANTED = {"x": [1, 2, 3], "y": [2.4, 3.1, 4.7]}
 TEXT = "".join(f"{x},{y}\n" for x, y in ROWS)
+REPEATED = '<table:table-cell table:number-columns-repeated="16000" office:value-type="float" office:value="1"/>'
 FIGURES = "".join(f"{k % 13}.5;{k}\n" for k in range(200))
 
 
@@ -44,12 +45,16 @@ def xls():
     return saved(book)
 
 
-def ods():
+def ods(rows=ROWS):
+    """A cell that starts with < is written as it is."""
+
     def cell(value):
+        if str(value).startswith("<"):
+            return value
         kind = "string" if isinstance(value, str) else f'float" office:value="{value}'
         return f'<table:table-cell office:value-type="{kind}"><text:p>{value}</text:p></table:table-cell>'
 
-    rows = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in ROWS)
+    rows = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in rows)
     table = f'<table:table table:name="Data">{rows}</table:table>'
     return zipped(
         {
@@ -115,6 +120,23 @@ def test_a_merged_label_belongs_to_each_of_its_rows(read):
     assert read(saved(book))["g"].tolist() == list("aabb")
 
 
+def test_a_merged_label_in_an_opendocument_sheet(read):
+    blanks = '<table:table-cell table:number-columns-repeated="2"/>'
+    label = '<table:table-cell table:number-rows-spanned="2" office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    covered = "<table:covered-table-cell/>"
+    rows = [["g", "y"], [label.format("a"), 1], [covered, 2], [label.format("b"), 4], [covered, 8]]
+    assert read(ods([[blanks, *row] for row in rows]))["g"].tolist() == list("aabb")
+
+
+def test_formulas_in_an_opendocument_sheet(read):
+    start = '<table:table-cell table:formula="of:=[.A5]*2"'
+    saved_value = f'{start} office:value-type="float" office:value="8"/>'
+    empty_text = f"{start}><text:p/></table:table-cell>"
+    table = read(ods([*ROWS, [4, saved_value], [5, empty_text], [6, f"{start}/>"]]))
+    assert table.column("y").values[3] == 8
+    assert table.column("y").unreadable == {5: "=[.A5]*2"}
+
+
 def test_a_formula_with_no_value_is_reported(read):
     table = read(workbook(Data=[*ROWS, [4, "=A5*2"]]))
     with pytest.raises(olslab.InputError, match=r"row 5 \('=A5\*2'\). A formula has no value"):
@@ -143,6 +165,8 @@ def test_the_labels_of_a_stata_file(read):
     [
         ("Größe;Gewicht", "cp1252"),
         ("País;Año", "cp1252"),
+        ("m²;y", "cp1252"),
+        ("x;µ", "cp1252"),
         ("Дата;Курс доллара", "cp1251"),
         ("Дата;Курс доллара", "koi8-r"),
         ("年月日;平均気温", "cp932"),
@@ -153,6 +177,12 @@ def test_the_labels_of_a_stata_file(read):
 def test_a_few_words_above_many_figures_tell_the_encoding(read, names, encoding, caplog, capsys):
     assert list(read(f"{names}\n{FIGURES}".encode(encoding))) == names.split(";")
     assert (caplog.text, capsys.readouterr().err) == ("", "")
+
+
+def test_dates_do_not_drown_the_words(read):
+    days = "".join(f"{k % 28 + 1:02}/01/2012;{k};{k % 5}\n" for k in range(300))
+    names = ["Date", "Brébeuf (données)", "Côte (données)"]
+    assert list(read((";".join(names) + "\n" + days).encode("cp1252"))) == names
 
 
 def test_pounds_from_windows(read):
@@ -178,6 +208,12 @@ def test_a_refusal_names_the_format(read, contents, message):
         read(contents)
 
 
+def with_one_long_string_in_many_cells():
+    cells = "".join(f'<c r="A{row}" t="s"><v>0</v></c>' for row in range(1, 2001))
+    parts = {"xl/worksheets/sheet1.xml": cells, "xl/sharedStrings.xml": f"<si>{'z' * 30_000}</si>"}
+    return zipped({"xl/workbook.xml": "", **parts})
+
+
 def with_a_value_far_away():
     book, sheet = sheet_of(ROWS)
     sheet["ZZ100000"] = 1
@@ -191,8 +227,12 @@ def with_a_value_far_away():
         (lambda: "\n" * 3_000_000 + TEXT, "lines"),
         (lambda: "1,2,3,4,5,6,7,8,9\n" * 1_200_000, "10,800,000 cells"),
         (lambda: ("1," * 5000 + "1\n") * 3, "5,001 columns"),
+        (lambda: TEXT + "4," + "z" * 5_000_000, "5,000,002 characters in one row"),
         (lambda: gzip.compress(bytes(50_000_001), 1), "Unpacked"),
         (with_a_value_far_away, "cells"),
+        (lambda: ods([[REPEATED]] * 1000), "16,000,000 cells"),
+        (lambda: ods([[REPEATED.replace("/>", f"><text:p>{'z' * 4000}</text:p>")]]), "64.0 MB"),
+        (with_one_long_string_in_many_cells, "60.0 MB"),
     ],
 )
 def test_limits(read, make, message):
@@ -202,3 +242,10 @@ def test_limits(read, make, message):
 
 def test_one_very_long_cell(read):
     assert read(f"x,y,note\n1,2,a\n2,3,{'z' * 300_000}\n3,5,b\n")["y"].tolist() == [2, 3, 5]
+
+
+def test_very_long_text_is_no_category(read):
+    table = read(f"x,y,note\n1,2,a\n2,3,{'z' * 1001}\n3,5,b\n4,4,a\n5,7,b\n")
+    assert olslab.fit(table, "y").terms == ["Intercept", "x"]
+    with pytest.raises(olslab.InputError, match="over 1,000 characters"):
+        olslab.fit(table, "y", ["note"])

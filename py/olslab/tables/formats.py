@@ -10,11 +10,12 @@ from typing import Any
 
 from olslab.errors import InputError
 from olslab.tables import workbooks
-from olslab.tables.cells import Row
 from olslab.tables.choices import Choices
 from olslab.tables.decisions import Decision
-from olslab.tables.dialect import bundled_text, read_rows
-from olslab.tables.limits import MOST_BYTES, check_size
+from olslab.tables.dialect import divide
+from olslab.tables.limits import MOST, MOST_BYTES, check_counts, check_size
+from olslab.tables.lines import width_of
+from olslab.tables.listed import as_lines, bundled_text
 from olslab.wording import listing
 
 ENCODINGS = {
@@ -38,8 +39,11 @@ ENCODINGS = {
 # A table has too few words to tell more encodings apart than these.
 _LIKELY = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _LIKELY += ["cp1252", "cp1251", "koi8-r", "cp932", "gb18030", "cp949"]
-# The detector knows prose. Left in, rows of figures make it take German for Chinese.
-_FIGURES = re.compile(rb'[,;\t\r\n](?:[-\d.,;\s"]{1,99}|\xa3(?=\d)){0,9}')
+# The detector knows prose. Left in, figures and their signs (£ ° ² ³ µ ¼ ½ ¾ among ASCII) make it
+# take German for Chinese, and m² for Russian.
+_FIGURES = re.compile(
+    rb'[,;\t\r\n][-\d.,;:/\s"]{0,900}|(?<![\x80-\xff])[\xa3\xb0\xb2\xb3\xb5\xbc-\xbe](?![\x80-\xff])'
+)
 
 _AS_CSV = "Save the table as CSV or .xlsx."
 _COPY = "Copy the table out of it and paste it, or save it as CSV."
@@ -77,8 +81,8 @@ _TABLE_NAME = re.compile(r"\.([ct]sv|txt|dat|data|tab|xls[xmb]?|ods|dta)$", re.I
 
 @dataclass(frozen=True)
 class Grid:
-    rows: list[Row]
-    """Blank rows included, so that a row's place is its number in a spreadsheet, less one."""
+    lines: list[str]
+    """Blank ones included, so that a line's place is its number in a spreadsheet, less one."""
     delimiter: str | None = None
     """None where the format itself keeps the cells apart."""
     header: int | None = None
@@ -92,9 +96,9 @@ def read_grid(data: bytes, choices: Choices, decisions: list[Decision]) -> Grid:
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError) as error:
         raise InputError("This archive or workbook is damaged, or was cut short.") from error
     if _STATA.match(data):
-        return Grid(workbooks.stata_rows(data), header=1)
+        return Grid(workbooks.stata_lines(data), header=1)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        grid = Grid(workbooks.sheet_rows(data, choices.sheet, decisions))
+        grid = Grid(workbooks.sheet_lines(data, choices.sheet, decisions))
     else:
         for start, (what, advice) in _UNREADABLE.items():
             if re.match(start, data[:1000], re.DOTALL):
@@ -102,15 +106,17 @@ def read_grid(data: bytes, choices: Choices, decisions: list[Decision]) -> Grid:
         grid = _divided(_decoded(data, choices.encoding, decisions), choices.delimiter, decisions)
         if choices.delimiter:
             return grid
-    text = bundled_text(grid.rows)
+    text = bundled_text(grid.lines)
     return _divided(text, choices.delimiter, decisions) if text else grid
 
 
 def _divided(text: str, delimiter: str | None, decisions: list[Decision]) -> Grid:
-    rows, (best, *others) = read_rows(text, delimiter)
+    lines, (best, *others) = divide(as_lines(text), delimiter)
+    if len(text) > MOST["cells"]:
+        check_counts(cells=sum(map(width_of, lines)))
     decisions[:] = [d for d in decisions if d.topic != "delimiter"]
     decisions.append(Decision("delimiter", best, others, notable=False))
-    return Grid(rows, best)
+    return Grid(lines, best)
 
 
 def _decoded(data: bytes, chosen: str | None, decisions: list[Decision]) -> str:
@@ -135,7 +141,7 @@ def _decoded(data: bytes, chosen: str | None, decisions: list[Decision]) -> str:
         text = data.decode(found, errors="replace")
     except LookupError:
         raise InputError(f"Unknown encoding {found!r}.") from None
-    return text.lstrip("\ufeff").replace("\0", "").rstrip("\r\n") + "\n"
+    return text.lstrip("\ufeff").replace("\0", "").rstrip("\r\n")
 
 
 def _unpacked(data: bytes, member: str | None, decisions: list[Decision]) -> bytes:
