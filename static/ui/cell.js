@@ -45,7 +45,7 @@ export class Cell {
    * @param {import("../app.js").Page} page
    */
   constructor(element, page) {
-    const { kernel, store, data } = page;
+    const { kernel, data } = page;
     this.element = element;
     this.page = page;
     this.kind = element.dataset.kind;
