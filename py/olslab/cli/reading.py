@@ -28,7 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--member", metavar="NAME", help="the file in a zip")
     add("--sheet", metavar="NAME")
     add("--encoding")
-    add("--delimiter", metavar="comma|semicolon|tab|bar|spaces|aligned|gaps")
+    add("--delimiter", metavar="comma|semicolon|tab|bar|colons|spaces|aligned|gaps")
     add("--decimal", metavar=".|,")
     add("--turned", action=argparse.BooleanOptionalAction, help="the table runs across the page")
     add("--header", type=int, metavar="ROW", help="the row of names, or 0 for none")
