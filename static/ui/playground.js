@@ -209,10 +209,11 @@ export class Playground {
     if (!isCurrent()) return;
     const loading = !this.#marked.has("plot");
     // Once matplotlib is here the picture goes first, since that is what the hand is waiting for.
-    const drawing = loading ? undefined : this.#plot({}, how.moving, isCurrent);
-    const comparison = await this.#compare(true, isCurrent);
+    const early = loading ? this.#compare(true, isCurrent) : undefined;
+    const drawing = this.#plot({}, how.moving, isCurrent);
+    const comparison = await (early ?? this.#compare(true, isCurrent));
     if (loading && comparison.spoken) this.#mark("numpy");
-    const drawn = await (drawing ?? this.#plot({}, how.moving, isCurrent));
+    const drawn = await drawing;
     if (!isCurrent()) return;
     if (!this.#wanted.solve || how.moving) this.answer.ariaBusy = "false";
     if (how.spoken) announce(comparison.spoken ?? this.answer.textContent);
