@@ -25,11 +25,9 @@ export function tokens(code) {
   return lines;
 }
 
-/** @type {(code: string) => (import("./dom.js").ViewNode | string)[]} */
+/** @type {(piece: [string, string]) => string | [string, {class: string}, string]} */
+const coloured = ([text, style]) => (style ? ["span", { class: style }, text] : text);
+
+/** @param {string} code */
 export const highlighted = (code) =>
-  tokens(code).flatMap((line, i) => [
-    ...(i ? ["\n"] : []),
-    ...line.map(([text, style]) =>
-      style ? /** @type {import("./dom.js").ViewNode} */ (["span", { class: style }, text]) : text,
-    ),
-  ]);
+  tokens(code).flatMap((line, i) => [...(i ? ["\n"] : []), ...line.map(coloured)]);

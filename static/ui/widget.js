@@ -1,5 +1,6 @@
 /** A figure with controls. Python declared them, and does everything that follows from them. */
 
+import { lendersFor } from "../runtime/neighbours.js";
 import {
   actions,
   all,
@@ -119,4 +120,6 @@ export function startWidget(element, { kernel, store, live, data }) {
     await Promise.all([live, new Promise((resolve) => setTimeout(resolve, LINGER_MS))]);
     if (near && outdated) refresh();
   });
+  // With a neighbour's Python at hand, a frame can be live by the time that it is seen.
+  if (lendersFor(kernel).some(({ ready }) => ready) && element.clientWidth) refresh();
 }

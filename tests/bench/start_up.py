@@ -11,6 +11,10 @@ STAGES = {"builtins": "built-ins result", "numpy": "NumPy result", "plot": "firs
 SAVING_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
 
 
+def wait_until_kept(page):
+    expect(page.locator(".offline [role=status]")).to_contain_text("work offline")
+
+
 def start(rig):
     with rig.host(compress=False) as host:
         for _ in range(rig.rounds):
@@ -24,6 +28,8 @@ def start(rig):
                             )
                     if who not in (OURS, PLAIN):
                         continue
+                    if who == OURS:
+                        wait_until_kept(page)
                     wait_for_quiet()
                     rig.record("Memory after the first plot (MB)", who, renderer_megabytes())
                     page.close()
@@ -72,11 +78,12 @@ def size(rig):
                 )
     with rig.host() as host, rig.profile() as context:
         page, _ = rig.load(context, host.url)
-        expect(page.locator(".offline [role=status]")).to_contain_text("work offline")
+        wait_until_kept(page)
         wait_for_quiet()
         rig.record("A first visit, left idle (kB)", OURS, sum(n for _, n in host.log) / 1e3)
     with rig.host() as host, rig.profile() as context:
-        host.hold(".bin")
+        for name in "worker", "wasm", "snapshot", "index":
+            host.hold(f"/{name}-")
         lab = Lab(context.new_page())
         lab.page.goto(host.url, wait_until="domcontentloaded")
         lab.write(NUMPY, "typed")

@@ -1,5 +1,7 @@
 """Whatever goes wrong as the site loads: a message with the cause, a Retry, and nothing bad kept."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -145,3 +147,39 @@ def test_a_browser_without_has_gets_the_readable_lesson(visit, host):
     lab = visit(host.url, script="CSS.supports = (test) => !test.includes(':has')")
     expect(lab.page.locator(".too-old")).to_be_visible()
     assert not host.asked_for("wasm")
+
+
+def test_a_return_visit_starts_from_its_head_start_or_does_without(visit, host):
+    code = (
+        "import numpy as np, matplotlib.pyplot as plt\n"
+        "plt.plot([1, 2]); print(np.linalg.solve([[2, 0], [0, 4]], [1, 1]), np.random.rand())\n"
+        "try: np.linalg.inv([[1, 1], [1, 1]])\n"
+        "except np.linalg.LinAlgError as error: print(error)"
+    )
+    lab = visit(host.url, service_workers="allow").live()
+    read_the_snapshot = """performance.getEntriesByType("resource").some(({ name, startTime }) =>
+      name.includes("/snapshot-") && startTime < performance.getEntriesByName("olslab:plot")[0].startTime)"""
+
+    def come_back():
+        expect(offline_state(lab)).to_contain_text("own data work offline")
+        lab.page.reload()
+        assert lab.live().row("Intercept") == ["5.2428"] * 3
+        said = lab.run(code)
+        assert re.match(r"\[0.5  0.25\] 0.\d+\nSingular matrix", said)
+        return said
+
+    first = come_back()
+    assert not lab.page.evaluate(read_the_snapshot)
+    assert come_back() != first  # each visit draws its own random numbers
+
+    # Code that has run can write to the cache, but what it leaves there is never started.
+    lab.page.evaluate(
+        """async () => {
+          const cache = await caches.open("olslab head start");
+          const [key] = await cache.keys();
+          const file = await (await cache.match(key)).blob();
+          await cache.put(key, new Response(new Blob([file, "more"])));
+        }"""
+    )
+    come_back()
+    assert lab.page.evaluate(read_the_snapshot)

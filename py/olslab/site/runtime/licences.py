@@ -20,7 +20,7 @@ Pyodide is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
 Its source, and the licences of the libraries compiled into it, are at
 https://github.com/pyodide/pyodide
 
-The copy here has one change, made by static/build/bundle.js in olslab's source.
+The copy here has the changes in static/build/pyodide-patches.js of olslab's source.
 
 It contains CPython, copyright the Python Software Foundation: https://docs.python.org/3/license.html"""
 
