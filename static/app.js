@@ -6,7 +6,7 @@ import { startCell } from "./ui/cell.js";
 import { CurrentData } from "./ui/current-data.js";
 import { startDialogs } from "./ui/dialogs.js";
 import { all, one } from "./ui/dom.js";
-import { isolate } from "./ui/embedding.js";
+import { isolate, lessonBlocks } from "./ui/embedding.js";
 import { watchForObstacles } from "./ui/obstacle.js";
 import { fetchAhead, startOffline } from "./ui/offline.js";
 import { Playground } from "./ui/playground.js";
@@ -14,6 +14,7 @@ import { startQuiz } from "./ui/quiz.js";
 import { endRush } from "./ui/rush.js";
 import { openWork } from "./ui/saved-work.js";
 import { startStatus } from "./ui/status.js";
+import { offerStrayCode } from "./ui/stray-code.js";
 import { startAt, startViews } from "./ui/views.js";
 import { startWidget } from "./ui/widget.js";
 
@@ -48,6 +49,7 @@ async function start({ config, kernel }) {
   if (embedded !== null) isolate(embedded);
   else startViews();
   const { store, at } = await openWork(config);
+  offerStrayCode(store, lessonBlocks);
   const blocks = all("[data-kind]");
 
   let onLive = () => {};

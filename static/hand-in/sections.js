@@ -61,9 +61,10 @@ async function contents(block, work) {
   if (block.kind === "own-data")
     return keptFiles(items).flatMap((kept, i) => dataFile(kept, i ? [] : shown));
   const answer = items[`answer:${block.id}`];
+  const chosen = block.choices.find(({ text }) => text === answer);
   const edited = block.editors.filter(({ key }) => items[key]);
   return [
-    ...(answer?.trim() ? [["p", { class: "given" }, answer]] : []),
+    ...(answer?.trim() ? [["p", { class: "given" }, ...(chosen?.shown ?? [answer])]] : []),
     ...edited.flatMap(({ key, label }) => [
       block.editors.length > 1 ? ["h3", {}, label] : "",
       listing(items[key].code),

@@ -20,6 +20,7 @@ const QUIET_MS = 1500;
  * @property {string} title
  * @property {boolean} graded
  * @property {import("./still.js").Still[]} question
+ * @property {{text: string, shown: import("./still.js").Still[]}[]} choices as saved, and as shown
  * @property {{key: string, label: string}[]} editors
  */
 
@@ -46,6 +47,10 @@ export const outlineOf = (block) => ({
   title: block.dataset.title ?? block.id,
   graded: "points" in block.dataset,
   question: all(".task", block).flatMap(stillOf),
+  choices: all("li [type=radio]", block).map((choice) => ({
+    text: choice.value,
+    shown: stillOf(choice.parentElement),
+  })),
   editors: editorsOf(block),
 });
 

@@ -26,7 +26,7 @@ import { judge } from "../ui/answers.js";
  * @property {string} lesson
  * @property {string} title
  * @property {Question[]} questions
- * @property {import("../hand-in/shown.js").Outline[]} outline
+ * @property {Omit<import("../hand-in/shown.js").Outline, "question" | "choices">[]} outline
  * @property {string} edition changes whenever marking could give another result
  * @property {number} seed
  * @property {Record<string, string>} files what secret checks read, by path, in base 64

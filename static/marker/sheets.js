@@ -2,7 +2,7 @@
 
 import { dateOf, readablePage, some } from "../hand-in/page.js";
 import { sectionsOf } from "../hand-in/sections.js";
-import { escaped } from "../hand-in/still.js";
+import { escaped, stillOf } from "../hand-in/still.js";
 import { readWorkFile } from "../storage/work.js";
 import { linkTo } from "./grid.js";
 import { mistakesIn } from "./patterns.js";
@@ -109,13 +109,22 @@ export function learnerSheet(book, learner) {
     </p>${body}<ul class="cards">${cards.join("")}</ul>`;
 }
 
+/** @param {string} innerHTML the author's */
+const stillOfMarkup = (innerHTML) =>
+  stillOf(Object.assign(document.createElement("div"), { innerHTML }));
+
 /**
  * The hand-in, written afresh from its data, so that what is read is what was marked.
  * @type {(book: Book, learner: Learner) => Promise<HTMLIFrameElement>}
  */
 export async function wholeHandIn(book, learner) {
   const work = await readWorkFile((await book.fileOf(learner)) ?? new Blob());
-  const { sections } = await sectionsOf(book.config.outline, [work], book.exercises.assets);
+  const outline = book.config.outline.map((block) => {
+    const { html = "", options = [] } = book.config.questions.find(({ id }) => id === block.id) ?? {};
+    const choices = options.map(({ text, html }) => ({ text, shown: stillOfMarkup(html) }));
+    return { ...block, question: stillOfMarkup(html), choices };
+  });
+  const { sections } = await sectionsOf(outline, [work], book.exercises.assets);
   const frame = document.createElement("iframe");
   frame.setAttribute("sandbox", "");
   frame.title = `The hand-in of ${learner.name}`;

@@ -21,8 +21,8 @@ const damaged = (what) => new Refusal(`is damaged: ${what}`);
 const isText = (value) =>
   typeof value === "string" ||
   (Array.isArray(value) && value.every((line) => typeof line === "string"));
-/** @param {string | string[]} text */
-export const joined = (text) => (Array.isArray(text) ? text.join("") : text);
+/** @param {unknown} text */
+export const joined = (text) => (Array.isArray(text) ? text.join("") : String(text ?? ""));
 
 /** @type {(value: any, levels: number) => boolean} */
 const isShallow = (value, levels) =>

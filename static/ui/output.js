@@ -1,5 +1,6 @@
 /** What a piece of code prints and draws, shown as it happens. */
 
+import { joined } from "../notebook/ipynb.js";
 import { loadScript } from "../runtime/scripts.js";
 import { all, build, coalesced, controlValue, notice, one, outcome } from "./dom.js";
 import { Drawing } from "./drawing.js";
@@ -13,9 +14,6 @@ import { Drawing } from "./drawing.js";
 
 /** The codes with which a terminal colours text and moves its cursor. */
 const ESCAPES = new RegExp(`${"\x1b"}\\[[\\d;?]*[A-Za-z]`, "g");
-
-/** @param {unknown} text a notebook file may have a list of lines */
-const joined = (text) => (Array.isArray(text) ? text.join("") : String(text ?? ""));
 
 export class Output {
   #stale = false;

@@ -182,6 +182,20 @@ def test_a_notebook_with_a_blank_offline_and_in_a_frame(visit, tmp_path, capsys)
     expect(whole.locator("#rich .output :is(strong, math, i)")).to_have_count(3)
     assert "go()" not in whole.locator("#rich .output").inner_html()
     assert violations(whole) == []
+    # Work that was saved for a cell which its author has since edited, and so renamed.
+    whole.locator("#total").scroll_into_view_if_needed()
+    Lab(whole).write("Cell 3", "print(tools.twice(d.y.min()))")
+    whole.evaluate(
+        """() => {
+          const key = Object.keys(localStorage).find((name) => name.endsWith("code:total"));
+          localStorage[key.replace("total", "cell-0a1b2c")] = localStorage[key];
+          delete localStorage[key];
+        }"""
+    )
+    whole.reload()
+    whole.locator("#total").get_by_role("button", name="Switch back").click()
+    expect(Lab(whole).editor("Cell 3")).to_contain_text("d.y.min()")
+
     lab = opened(visit, out.as_uri() + "?embed=total", offline=True)
     expect(lab.page.locator(".block")).to_have_count(1)
     lab.write("Cell 3", "print(tools.twice(d.y.max()), slope)")

@@ -66,6 +66,7 @@ def test_points_and_secret(tmp_path, line, title, points, secret):
         (fence("number n", "How much?\n- [x] 3 ± 1\n- [ ] 3.5"), ":5: This wrong value is within"),
         (fence("written w points=many", "Why?"), "Points are a number"),
         (fence("written w secret=true", "Why?"), "points=2 secret"),
+        (fence("written w Why Secret", "Why?"), "points=2 secret"),
         (fence("number secret", "How much?\n- [x] 3"), "needs an id"),
         (fence("written w Why (secret)", "Why?"), "points=2 secret"),
         ("\n    ```number n secret\n    - [x] 3\n    ```\n", "would publish it"),

@@ -145,7 +145,7 @@ def _read_marking(block: Block, title: list[str], where: Where) -> None:
         block.secret = True
         del title[-1 if title[-1] == "secret" else 0]
     slips = (re.fullmatch(r"secret[=:,].*|point=.*|points:.*|[(\[]secret[)\]]", w) for w in title)
-    if any(slips):
+    if any(slips) or (not block.secret and "".join(title[-1:]).lower() == "secret"):
         raise where.error(f"Write these as in: ```{block.kind} {block.id} Title points=2 secret")
     if block.kind in PARTS and (block.secret or points is not None):
         raise where.error(f"Put points and secret on the block that this {block.kind} belongs to.")

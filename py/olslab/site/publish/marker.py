@@ -84,7 +84,7 @@ def _with_html(entry: dict[str, Any], block: Block, prose: Prose) -> dict[str, A
 
 
 def _outline(block: Block) -> dict[str, Any]:
-    """As `outlineOf` in hand-in/shown.js reads it from the lesson's page."""
+    """As `outlineOf` in hand-in/shown.js reads it, less the words of its question."""
     solvers = {f"solver:{side}": f"{side} solver" for side in SOLVERS}
     editors = solvers if block.kind == "playground" else {block.id: ""}
     return {
@@ -92,7 +92,6 @@ def _outline(block: Block) -> dict[str, Any]:
         "kind": block.kind,
         "title": block.title or block.id,
         "graded": block.graded,
-        "question": [],
         "editors": [{"key": f"code:{key}", "label": label} for key, label in editors.items()],
     }
 
@@ -102,6 +101,5 @@ _OWN_DATA = {
     "kind": "own-data",
     "title": "Your data",
     "graded": False,
-    "question": [],
     "editors": [],
 }
