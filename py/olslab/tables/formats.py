@@ -6,7 +6,6 @@ import re
 import zipfile
 import zlib
 from dataclasses import dataclass
-from typing import Any
 
 from olslab.errors import InputError
 from olslab.tables import workbooks
@@ -35,15 +34,11 @@ ENCODINGS = {
     "gb18030": "Simplified Chinese (GBK)",
     "cp950": "Traditional Chinese",
     "cp949": "Korean",
+    "euc_kr": "Korean (EUC)",
 }
 # A table has too few words to tell more encodings apart than these.
 _LIKELY = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_LIKELY += ["cp1252", "cp1251", "koi8-r", "cp932", "gb18030", "cp949"]
-# The detector knows prose. Left in, figures and their signs (£ ° ² ³ µ ¼ ½ ¾ among ASCII) make it
-# take German for Chinese, and m² for Russian.
-_FIGURES = re.compile(
-    rb'[,;\t\r\n][-\d.,;:/\s"]{0,900}|(?<![\x80-\xff])[\xa3\xb0\xb2\xb3\xb5\xbc-\xbe](?![\x80-\xff])'
-)
+_LIKELY += ["cp1252", "cp1251", "koi8-r", "cp932", "gb18030", "euc_kr"]
 
 _AS_CSV = "Save the table as CSV or .xlsx."
 _COPY = "Copy the table out of it and paste it, or save it as CSV."
@@ -67,6 +62,7 @@ _UNREADABLE = {
     rb"(\xef\xbb\xbf)?\s*(?i:<!|<html|<table|<meta)": ("a web page", _COPY),
     rb"(\xef\xbb\xbf)?\s*<\?xml": ("XML", _AS_CSV),
     rb"(\xef\xbb\xbf)?\s*(\{\s*\"|\[\s*[\[{])": ("JSON", _AS_CSV),
+    rb".*\x1b\[[\d;]*m": ("a terminal's output with colour codes", "Save it with colours off."),
 }
 # Likewise for the formats that are zips, by a file that each holds.
 _ZIPPED_DOCUMENTS = {
@@ -122,14 +118,16 @@ def _divided(text: str, delimiter: str | None, decisions: list[Decision]) -> Gri
 def _decoded(data: bytes, chosen: str | None, decisions: list[Decision]) -> str:
     import chardet  # not needed for a workbook
 
-    data = data.removesuffix(b"\x1a")  # how DOS ends a file
-    words = _FIGURES.sub(b" ", data, count=2000)
-    options: dict[str, Any] = {
-        "max_bytes": MOST_BYTES,
-        "prefer_superset": True,
-        "compat_names": False,
-    }
-    found = chosen or chardet.detect(words, include_encodings=_LIKELY, **options)["encoding"]
+    found = (
+        chosen
+        or chardet.detect(
+            data,
+            max_bytes=MOST_BYTES,
+            include_encodings=_LIKELY,
+            prefer_superset=True,
+            compat_names=False,
+        )["encoding"]
+    )
     if found is None:
         raise InputError(f"This is not a text table or a workbook. {_AS_CSV}")
     guessed = not (chosen or found.startswith("utf") or data.isascii())
@@ -141,7 +139,7 @@ def _decoded(data: bytes, chosen: str | None, decisions: list[Decision]) -> str:
         text = data.decode(found, errors="replace")
     except LookupError:
         raise InputError(f"Unknown encoding {found!r}.") from None
-    return text.lstrip("\ufeff").replace("\0", "").rstrip("\r\n")
+    return text.lstrip("\ufeff").replace("\0", "").rstrip("\r\n\x1a")  # DOS ends a file in 1A
 
 
 def _unpacked(data: bytes, member: str | None, decisions: list[Decision]) -> bytes:
