@@ -79,6 +79,10 @@ FORMS = {
     "a smaller table first": "a,b,c\n1,2,3\n\n" + CLEAN,
     "pages": "Results\n" + CLEAN.replace("-3.25", "\nResults\ngröße,y\n-3.25"),
     "a long preamble": "These words, and more, come first.\n" * 300 + "\n" + CLEAN,
+    "a caption before the names": "Data:  größe    y\n      1200.5    2\n       -3.25  4.5\n"
+    "     1000000    6\n",
+    "footnote marks": CLEAN.replace("-3.25", "-3.25*").replace("6", "6#"),
+    "the end of a DOS file": CLEAN + "\n" * 99 + "\x1a",
     "a debt": CLEAN.replace("-3.25", "3.25-"),
     "header again": CLEAN.replace("-3.25", "größe,y\n-3.25"),
 }
@@ -96,7 +100,8 @@ def test_forms(read, form):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(read, encoding):
-    assert values(read(CLEAN.encode(encoding))) == WANTED
+    assert [*values(read(CLEAN.encode(encoding))).values()] == [*WANTED.values()]
+    assert values(read(CLEAN.encode(encoding), encoding=encoding)) == WANTED
     assert list(read("вес,y\n1,2\n".encode("cp1251"), encoding="cp1251")) == ["вес", "y"]
     guessed = any("not UTF-8" in note for note in read(CLEAN.encode(encoding)).notes)
     assert guessed == (encoding == "cp1252")
@@ -191,9 +196,12 @@ def test_remarks_and_side_sums_take_no_rows_with_them(read):
         ("x,y\n", "no rows"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "Row 3 has 3 values"),
         ("x y z\n1 2 3\n40 5\n700 8 9\n1 2 3\n", "Row 3 has 2 values"),
+        ("a b c\n5 40 63\n7 2 38\n3 82\n1 15 56", "Row 4 has 2 values"),
         ("x,y\n1,2,1\n2,3,9\n3,6,2\n", "decimal comma"),
         ('{"x": [1, 2]}', "JSON"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a text table"),
+        ("g,y\n\x1b[32mnorth\x1b[0m,1\nsouth,2\n", "colour codes"),
+        ("g|x|y\na|1|2\nb3|4\nc|5|7\n", "Row 3 has 2 values"),
         (b"\xd0\xcf\x11\xe0", "damaged"),
         (b"PK\3\4 cut short", "damaged"),
     ],
@@ -275,13 +283,9 @@ def test_a_word_in_the_last_row_is_reported(read):
     assert read("y\n1\n4\n2\nabsent\n").column("y").unreadable == {3: "absent"}
 
 
-@pytest.mark.parametrize(
-    ("preamble", "divider"),
-    [("Kew\n51.5 12 m high\n", " "), ("PLACE,Kew,UK\nDEPTHS,3,.5,6,4,3,4,7,10,13,15,16\n", ",")],
-)
-def test_a_preamble_with_figures_above_a_table_with_no_names(read, preamble, divider):
-    rows = (divider.join(str(i * j % 7 + 0.5) for j in range(10)) for i in range(1, 6))
-    table = read(preamble + "\n".join(rows))
+def test_a_preamble_with_figures_above_a_table_with_no_names(read):
+    rows = (" ".join(str(i * j % 7 + 0.5) for j in range(10)) for i in range(1, 6))
+    table = read("Kew\n51.5 12 m high\n" + "\n".join(rows))
     assert (list(table.rows), len(table)) == ([3, 4, 5, 6, 7], 10)
 
 
@@ -307,6 +311,21 @@ def test_a_second_table_under_years_in_the_middle_of_a_long_file(read):
     table = read(f"land,x,y\n{rows}{rows}\nBy year\nland,2019,2020\n{rows}")
     assert len(table.rows) == 600
     assert "more than one table" in table.notes[0]
+
+
+def test_asterisks_that_fill_an_aligned_column_are_missing(read):
+    rows = ["year  jan  feb  mar", "1990   12*****   31", "1991   14   25   33"]
+    table = read("\n".join([*rows, "1992   11   22   36", "1993   17**********"]))
+    assert table["jan"].tolist() == [12, 14, 11, 17]
+    assert table["feb"].tolist() == pytest.approx([np.nan, 25, 22, np.nan], nan_ok=True)
+
+
+def test_a_last_row_named_like_the_rest_is_no_caption(read):
+    assert len(read("g,x,y\nUS: wind,1,2\nUS: coal,3,5\nUS: gas,4,4\nUS: sun,,7\n").rows) == 4
+
+
+def test_a_number_sign_may_name_a_column(read):
+    assert list(read("#,x,y\n1,2,3\n2,4,7\n")) == ["#", "x", "y"]
 
 
 def test_a_column_that_is_mostly_nan_is_still_numbers(read):

@@ -46,6 +46,11 @@ def test_a_code_for_no_value_is_pointed_out_and_can_be_dropped(read):
     assert read("x,y\n1,499\n2,999\n3,1299\n4,799\n").column("y").note is None
 
 
+def test_postcodes_are_no_quantities(read):
+    assert read("zip,y\n48067,1\n02460,2\n98107-2117,4\n").column("zip").kind == "label"
+    assert read("pay,y\n48067,1\n12460,2\n98107,4\n").column("pay").kind == "number"
+
+
 def test_dates_with_no_separators(read):
     assert read("t,y\n20240130,1\n20240131,2\n20240201,4\n")["t"].tolist() == [0, 1, 2]
     assert read("month,y\n202311,1\n202312,2\n202401,4\n")["month"].tolist() == [0, 30, 61]

@@ -30,6 +30,7 @@ DOUBTFUL = {
     "two parts": "t,y\n45:00,1\n57:00,2\n1:06:00,3\n",
     "spelling": "g,y\nmale,1\nMale,2\nMale,3\nFemale,4\nFemale,4\n",
     "missing level": "g,y\nNA,1\nEU,2\nAS,3\nEU,5\nAS,1\n",
+    "marks": LINE + "5,7.5#\n",
     "code": LINE + "5,-999\n",
 }
 
@@ -69,7 +70,7 @@ def test_corrections(read):
     assert np.isnan(read(LINE + "5,gone\n", missing=["gone"])["y"][4])
     table = read(LINE + "5,4.0\n", missing={"y": [4]})
     assert (np.isnan(table["y"]).sum(), np.isnan(table["x"]).sum()) == (3, 0)
-    assert read(LINE + "5,7.5*\n", kinds={"y": "number-marked"})["y"][4] == 7.5
+    assert read(LINE + "5,7.5 (p)\n", kinds={"y": "number-marked"})["y"][4] == 7.5
 
 
 @pytest.mark.parametrize(

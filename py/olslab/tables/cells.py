@@ -49,7 +49,7 @@ class Cells:
     """A column of text. Questions about all of it are quickest asked of one long string."""
 
     def __init__(self, cells: Iterable[str]) -> None:
-        self.all = list(cells)
+        self.all, self._numbers = list(cells), dict[str, Floats]()
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.all)
@@ -99,12 +99,9 @@ class Cells:
 
     def numbers(self, mark: str | None = None) -> Floats:
         """The value of each cell, with NaN for those that are missing or unreadable."""
-        usual = self.evident_mark or "."
-        return self._read(mark) if mark and mark != usual else self._usual_numbers
-
-    @cached_property
-    def _usual_numbers(self) -> Floats:
-        return self._read(self.evident_mark or ".")
+        if (mark := mark or self.evident_mark or ".") not in self._numbers:
+            self._numbers[mark] = self._read(mark)
+        return self._numbers[mark]
 
     def _read(self, mark: str) -> Floats:
         plain = self

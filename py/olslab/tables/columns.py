@@ -44,6 +44,7 @@ KIND_OF_MARK = {".": "number-point", ",": "number-comma"}
 _INDEX_NAME = re.compile(r"|unnamed: 0|index|id|rownames|#|obs|\.\.\.1", re.IGNORECASE)
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])id$|^id[^a-z])|[a-z]I[Dd]$")
 _FOOTNOTE = re.compile(r"(?<=\d)\s*(?:[*#†‡]+|[(\[]\w{1,3}[)\]]|[a-jl-zEPR]{1,2})\s*$")
+_MARKS = re.compile(r"[*#†‡](?<=\d.)[*#†‡]* *(?=\0|$)")  # unlike a letter, never a unit or a typo
 _MULTIPLIER = re.compile(r"[kKmMbBT]|[mb]n|[mM](?:io|rd|ill?)\.?|万|亿")
 _NO_VALUE_CODES = (-99, -999, -9999, -99999, -99.9, -99.99, -999.9, 999, 9999, 99999, 999999)
 
@@ -68,6 +69,8 @@ def guess_kind(name: str, cells: Cells, first: bool) -> str:
         return "label" if len(set(cells)) == len(cells.all) else "number"
     if cells.sort == DATE or dates.are_dates_in_disguise(name, present):
         return "date"
+    if _are_codes(present):
+        return "label"
     if cells.sort in (NUMBER, TIME) or cells.unit:
         return "number"
     levels = set(cells)
@@ -77,6 +80,12 @@ def guess_kind(name: str, cells: Cells, first: bool) -> str:
 
 def names_an_index(name: str, first: bool) -> bool:
     return bool(_ID_NAME.search(name) or (first and _INDEX_NAME.fullmatch(name.strip())))
+
+
+def _are_codes(cells: list[str]) -> bool:
+    """Postcodes and serial numbers are long, and keep their leading zeros. Quantities do not."""
+    is_long = re.compile(r"\s*\d{5}[-\d]*\s*").fullmatch
+    return all(map(is_long, cells)) and any(cell.strip()[0] == "0" for cell in cells)
 
 
 def _are_spans(cells: Cells) -> bool:
@@ -118,28 +127,12 @@ def read_column(name: str, cells: Cells, kind: str, rows: Sequence[int], custom:
 
 
 def _numbers(name: str, cells: Cells, kind: str, custom: Custom, say: Say) -> Column:
-    if kind == "number-marked":
-        cells = Cells(map(without_footnote, cells))
-    elif cells.unit:
-        say("unit", cells.unit, others=["category"])
-    # Beside 1.2M, a bare 950000 is on another scale, and has to be reported.
-    if _MULTIPLIER.fullmatch(unit := cells.unit):
-        cells = Cells(cell if unit in cell else "" for cell in cells)
-    cells = Cells(cell.strip().removesuffix(unit) for cell in cells) if unit else cells
+    unit, cells = _bare_numbers(cells, kind, say)
     chosen = next((sign for sign, its_kind in KIND_OF_MARK.items() if its_kind == kind), None)
     mark = chosen or cells.evident_mark or custom.mark
-    values, text, other = cells.numbers(mark).copy(), cells.text, OTHER_MARK[mark]
-    # 1,234 may be a thousand or about one, unless its sign is known to be the decimal mark, or a
-    # cell such as 1,200.5 or 1,000,000 proves that it marks thousands.
-    signs = "" if chosen else other if cells.evident_mark or custom.is_sure else ".,"
-    if any(sign in text for sign in signs) and not re.search(rf"[{other}]\d{{3}}[.,]\d", text):
-        doubtful = re.compile(rf"\s*-?[1-9]\d{{0,2}}[{signs}]\d{{3}}\s*").fullmatch
-        at = np.flatnonzero([bool(doubtful(cell)) for cell in cells])
-        if cells.evident_mark:  # 6,125 among 2.15 and 7.8 is a slip, and no thousands
-            largest = np.nanmax(np.abs(np.delete(values, at)), initial=0)
-            values[at[np.abs(values[at]) > 50 * largest]] = np.nan
-        if len(at := at[~np.isnan(values[at])]):
-            say("mark", values[at[0]], at, chosen=KIND_OF_MARK[mark], others=[KIND_OF_MARK[other]])
+    values, text = cells.numbers(mark).copy(), cells.text
+    if not chosen:
+        _doubt_thousands(cells, values, mark, custom, say)
     if "%" in text:
         signed = np.array(["%" in cell for cell in cells])
         for topic, which in ("percent", signed), ("no percent", ~signed):
@@ -151,6 +144,38 @@ def _numbers(name: str, cells: Cells, kind: str, custom: Custom, say: Say) -> Co
     percent = 1 if "%" in text else 100 if custom.is_workbook else math.nan
     more = partial(more_numbers, mark=mark, unit=unit, percent=percent)
     return Column(name, "number", values, read_more=more, mark=mark)
+
+
+def _bare_numbers(cells: Cells, kind: str, say: Say) -> tuple[str, Cells]:
+    """The unit that most cells share, and the cells without it or their footnote marks."""
+    if kind == "number-marked":
+        cells = Cells(map(without_footnote, cells))
+    elif kind != "number-skip" and _MARKS.search(cells.text):
+        marked = [k for k, cell in enumerate(cells) if _MARKS.search(cell)]
+        say("marks", None, marked, others=["number-skip"])
+        cells = Cells(_MARKS.sub("", cell) for cell in cells)
+    if not (unit := cells.unit):
+        return unit, cells
+    say("unit", unit, others=["category"])
+    if _MULTIPLIER.fullmatch(unit):  # beside 1.2M, a bare 950000 is on another scale: report it
+        cells = Cells(cell if unit in cell else "" for cell in cells)
+    return unit, Cells(cell.strip().removesuffix(unit) for cell in cells)
+
+
+def _doubt_thousands(cells: Cells, values: Floats, mark: str, custom: Custom, say: Say) -> None:
+    """1,234 may be a thousand or about one, unless its sign is known to be the decimal mark."""
+    other = OTHER_MARK[mark]
+    signs = other if cells.evident_mark or custom.is_sure else ".,"
+    proof = rf"[{other}]\d{{3}}[.,]\d"  # as 1,200.5 and 1,000,000 prove that it marks thousands
+    if not any(sign in cells.text for sign in signs) or re.search(proof, cells.text):
+        return
+    doubtful = re.compile(rf"\s*-?[1-9]\d{{0,2}}[{signs}]\d{{3}}\s*").fullmatch
+    at = np.flatnonzero([bool(doubtful(cell)) for cell in cells])
+    if cells.evident_mark:  # 6,125 among 2.15 and 7.8 is a slip, and is left unreadable
+        largest = np.nanmax(np.abs(np.delete(values, at)), initial=0)
+        values[at[np.abs(values[at]) > 50 * largest]] = np.nan
+    if len(at := at[~np.isnan(values[at])]):
+        say("mark", values[at[0]], at, chosen=KIND_OF_MARK[mark], others=[KIND_OF_MARK[other]])
 
 
 def without_footnote(cell: str) -> str:
@@ -205,7 +230,8 @@ def _time_reader(cells: Cells, kind: str, say: Say) -> Callable[[str], float]:
         kind, other = both[::-1] if minutes else both
         meaning = "minutes and seconds" if minutes else "hours and minutes"
         say("two parts", meaning, short, chosen=kind, others=[other])
-    return lambda c: dates.read_time(c) / (60 if kind == both[1] and has_two_parts(c) else 1)
+    in_an_hour = 60 if kind == "number-minutes" else 1
+    return lambda cell: dates.read_time(cell) / (in_an_hour if has_two_parts(cell) else 1)
 
 
 def _dates(name: str, cells: Cells, kind: str, say: Say) -> Column:

@@ -48,6 +48,7 @@ TOPICS = {
     "colon": ("kinds", "{column} is in the unit before the colon: 1:30 was read as 1.5."),
     "two parts": ("kinds", "{column} is in hours. {example} was read as {value}."),
     "unit": ("kinds", "{column} is in {value}."),
+    "marks": ("kinds", "{column}: marks as in {example} were ignored, in {rows}."),
     "percent": ("kinds", "{column} is in percent: {example} was read as {value}."),
     "no percent": ("kinds", "{column}: {example} has no percent sign, and was read as {value}."),
     "currencies": ("kinds", "{column} mixes {value}, which were not converted."),

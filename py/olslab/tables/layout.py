@@ -96,8 +96,7 @@ class Layout:
             return names
         # R gives no name to the column of row names. Every row has one, and they all differ.
         labels = [line.partition(BETWEEN)[0] for line in typical]
-        numbered = len(names) > 2 and labels[:3] == ["1", "2", "3"]
-        if len({*labels}) < len(labels) or (self._may_be_cut_at_decimals() and not numbered):
+        if len({*labels}) < len(labels) or self._may_be_cut_at_decimals():
             return names
         self._decide(Decision("row names", self._body.header, [0]))
         return ["", *names]
@@ -114,10 +113,12 @@ class Layout:
         named = max((i + 1 for i, name in enumerate(names) if name.strip()), default=len(names))
         width = named if named + 1 < len(names) and self._may_be_cut_at_decimals() else len(names)
         short, long, slipped = list[int](), list[int](), list[int]()
+        # Spaces leave no trace of a blank cell, and a wrong encoding can swallow a bar.
+        may_end_early = not mould.spaced and self._grid.delimiter != "bar"
         for k in [k for k in self.rows if lines[k].count(BETWEEN) != width - 1]:
             *cells, rest = (lines[k] + BETWEEN * width).split(BETWEEN, width)
             if width_of(lines[k]) < named:
-                (slipped if mould.spaced else short).append(k)
+                (short if may_end_early else slipped).append(k)
             elif filled(rest):
                 shifted = count_values(shape_of(rest)) or mould.compare(lines[k])[1]
                 (slipped if shifted else long).append(k)
@@ -133,8 +134,8 @@ class Layout:
     def _within_table(self, names: list[str], columns: dict[int, Cells]) -> list[int]:
         """The columns, less any notes that an empty column sets apart."""
         used = list(columns)
-        whole, gap = (used[0] + 1, used[-1] + 1), len(used)
-        gap = next((n for n in range(2, gap) if used[n] > used[n - 1] + 1), gap)
+        whole = (used[0] + 1, used[-1] + 1)
+        gap = next((n for n in range(2, len(used)) if used[n] > used[n - 1] + 1), len(used))
         table, beside = used[:gap], used[gap:]
         words = [c for i in beside for c in (names[i], *columns[i].sample) if sort_of(c) == WORD]
         if words and 2 * sum(sort_of(names[i]) == WORD for i in beside) <= len(beside):
@@ -148,7 +149,7 @@ class Layout:
         """And without the rows that only a note beside the table had kept."""
         rows, roles, kept = self.rows, self._body.roles, set(self._choices.keep)
         ragged = [i for i, k in enumerate(rows) if roles[k] != DATA]
-        found = ((), ()) if self._grid.header else find_totals(columns)
+        found = ((), ()) if self._grid.header else find_totals(columns[:20])
         totals, suspects = (sorted({rows[i] for i in part} - kept) for part in found)
         self._report("summary", totals)
         self._report("like a summary", suspects)
