@@ -123,6 +123,7 @@ def test_names(read):
     assert len(read(BODY).rows) == 3
     assert list(read("x,x,y\n1,2,3\n")) == ["x", "x (2)", "y"]
     assert list(read("land,2019,2020\nA,1.5,2\nB,3,1\nC,4,4\n")) == ["land", "2019", "2020"]
+    assert values(read(",0,1\n0,1.5,2\n1,3,1\n2,4,4\n")) == {"0": [1.5, 3, 4], "1": [2, 1, 4]}
     assert list(read("1,2\n3,4\n", header=1)) == ["1", "2"]
 
 
@@ -280,7 +281,7 @@ def test_years_in_a_table_of_years_are_data(read):
 
 
 def test_a_word_in_the_last_row_is_reported(read):
-    assert read("y\n1\n4\n2\nabsent\n").column("y").unreadable == {3: "absent"}
+    assert read("y\n1\n4\n2\nabsent\n").notes == ("Not read as data: row 5 ('absent').",)
 
 
 def test_a_preamble_with_figures_above_a_table_with_no_names(read):

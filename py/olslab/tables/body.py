@@ -90,7 +90,7 @@ class Mould:
         has_name = any(shape[i : i + 1] == WORD for i in self.texts)
         if not self.measured:
             return DATA if is_wide else LABEL
-        if is_wide and self._names_years(line):
+        if is_wide and self._is_numbered_heading(line):
             return WORDS
         if is_whole and 2 * fits > self._usual_fits and 4 * words <= fits:
             return DATA
@@ -106,14 +106,16 @@ class Mould:
         is_sentence = len(cells) == 1 and re.search(r"[:：]| .+ .+ ", cells[0][:200])
         return NOTE if is_sentence or not self.texts else LABEL
 
-    def _names_years(self, line: str) -> bool:
-        """As land,2019,2020 does, if the other rows are unlike it."""
-        years = self._whole_numbers(line)
-        if not _are_years(years) or len(years) + len(self.texts) < 2:
+    def _is_numbered_heading(self, line: str) -> bool:
+        """As land,2019,2020 is, or the ,0,1,2 that pandas writes, if other rows are unlike it."""
+        numbers = self._whole_numbers(line)
+        if line[0] == BETWEEN and len(numbers) > 1 and numbers == [*range(len(numbers))]:
+            return not any(row.startswith(BETWEEN) for row in self.typical[1:])
+        if not _are_years(numbers) or len(numbers) + len(self.texts) < 2:
             return False
-        if len(years) > 2:
+        if len(numbers) > 2:
             return sum(map(_are_years, self._wholes)) <= 1
-        # One or two could well be data, unless all other numbers are far off.
+        # One or two years could well be data, unless all other numbers are far off.
         return sum(any(700 < number < 6000 for number in row) for row in self._wholes) <= 1
 
     def _whole_numbers(self, line: str) -> list[int]:
@@ -161,9 +163,6 @@ class Body:
         """Whether a row under the block is still data, with gaps or typos."""
         if _CAPTION.match(self.lines[k]) and not _CAPTION.match(self.mould.typical[-1]):
             return False
-        if self.roles[k] == NAMES:  # with no heading to be part of, a word or two are typos
-            _, words, _ = self.mould.compare(self.lines[k])
-            return words < 3 and self._cells_lacking(k) == 0
         return self.roles[k] in PARTIAL + LABEL + WORDS + SPACER
 
     def _cells_lacking(self, k: int) -> int:

@@ -39,8 +39,9 @@ def find_totals(columns: list[Cells]) -> tuple[set[int], set[int]]:
     # A lone maximum is as likely to be chance, and so is a lone mean in the midst of the data.
     proven = {k for k in borne if k in sums or borne & {k - 1, k + 1}}
     proven |= {k for k in borne & means if k == last or len(borne) > 1}
-    # The word Total among numbers cannot be data, whatever stands beside it.
-    proven |= sums & _labels_in(columns[0]).keys() if columns[0].sort == NUMBER else set()
+    # The word Total among numbers or dates cannot be data, whatever stands beside it.
+    if columns[0].sort in (NUMBER, DATE):
+        proven |= sums & _labels_in(columns[0]).keys()
     suspects = {k for k in sums if _SUM.fullmatch(labels[k].strip())}
     if last in sums | means and [*labels.values()].count(labels[last]) == 1:
         suspects.add(last)
@@ -84,8 +85,8 @@ def _mostly_agrees(row: Floats, group: Floats, label: str) -> bool:
 
 def _sums_up(values: Floats, k: int) -> bool:
     """Whether a row with no label holds sums or means. That may be chance, as in 0, 1, 2, 3."""
-    right = _agreements(values[k], values[:k], "sum or mean", loosely=False)
-    return k > 2 and len(right) > 1 and all(right)
+    tried = (_agreements(values[k], values[:k], label, loosely=False) for label in ("sum", "mean"))
+    return k > 2 and any(len(right) > 1 and all(right) for right in tried)
 
 
 def _agreements(row: Floats, group: Floats, label: str, loosely: bool) -> list[bool]:
