@@ -13,6 +13,10 @@ const config = JSON.parse(document.getElementById("config")?.textContent ?? "");
 const embedded = new URLSearchParams(location.search).has("embed");
 
 root.classList.toggle("embed", embedded);
+root.classList.toggle("elsewhere", ["#notebook", "#own-data"].includes(location.hash));
+// Heard from the start, since a reload can begin before app.js has run. See storage/scorm.js.
+if (config.edition === "scorm")
+  addEventListener("beforeunload", () => root.classList.add("leaving"));
 applyTheme();
 const needed = [globalThis.WebAssembly, globalThis.DecompressionStream, globalThis.Worker];
 if (needed.every(Boolean) && CSS.supports("selector(:has(a))")) {

@@ -35,24 +35,23 @@ async function ourPage(response) {
   return response.ok && isOurs ? new Response(text, { headers }) : undefined;
 }
 
-// The page is stored last, so the offline copy is always one whose files are all here.
-worker.addEventListener("install", (event) => {
-  const install = async () => {
-    const cache = await offlineCache(scope);
-    for (const [path, integrity] of Object.entries(SITE.hashes)) {
-      const kept = await cache.match(scope + path);
-      if (kept && (await isGenuine(kept, integrity))) continue;
-      await cache.delete(scope + path);
-      if (!SITE.core.includes(path)) continue;
-      const afresh = () => fetch(scope + path, { integrity, cache: "reload" });
-      await cache.put(scope + path, await fetch(scope + path, { integrity }).catch(afresh));
-    }
-    const page = await ourPage(await fetch(scope + SITE.page, { cache: "no-cache" }));
-    if (!page) throw new Error("Could not download the page");
-    await cache.put(scope, page);
-  };
-  event.waitUntil(install());
-});
+/** The page is stored last, so the offline copy is always one whose files are all here. */
+async function keepSite() {
+  const cache = await offlineCache(scope);
+  for (const [path, integrity] of Object.entries(SITE.hashes)) {
+    const kept = await cache.match(scope + path);
+    if (kept && (await isGenuine(kept, integrity))) continue;
+    await cache.delete(scope + path);
+    if (!SITE.core.includes(path)) continue;
+    const afresh = () => fetch(scope + path, { integrity, cache: "reload" });
+    await cache.put(scope + path, await fetch(scope + path, { integrity }).catch(afresh));
+  }
+  const page = await ourPage(await fetch(scope + SITE.page, { cache: "no-cache" }));
+  if (!page) throw new Error("Could not download the page");
+  await cache.put(scope, page);
+}
+
+worker.addEventListener("install", (event) => event.waitUntil(keepSite()));
 
 // A new version becomes active only when no tab uses the old one, so its files can go.
 worker.addEventListener("activate", (event) => {
@@ -67,11 +66,15 @@ worker.addEventListener("activate", (event) => {
 
 /**
  * The server's page if it comes soon, and otherwise the kept one.
- * @param {Request} request
+ * @param {FetchEvent} event
  */
-async function page(request) {
+async function page(event) {
+  const { request } = event;
   const kept = await (await offlineCache(scope)).match(scope);
-  if (!kept) return fetch(request);
+  if (!kept) {
+    event.waitUntil(keepSite().catch(() => {})); // the browser has cleared the copy away
+    return fetch(request);
+  }
   const fresh = async () => {
     const ours = await ourPage(await fetch(request.url, { cache: "no-cache" }));
     if (ours) return ours;
@@ -101,6 +104,6 @@ worker.addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(scope)) return;
   const [path] = request.url.slice(scope.length).split(/[?#]/);
-  if (path === "" || path === "index.html") event.respondWith(page(request));
+  if (path === "" || path === "index.html") event.respondWith(page(event));
   else if (path.startsWith("assets/")) event.respondWith(asset(event, path));
 });

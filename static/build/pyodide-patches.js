@@ -13,7 +13,7 @@ const PATCHES = {
     "$&;unresolved.push([symName,rtn])",
   "for(var[symName,entry]of Object.entries(GOT)){if(entry.value==-1){":
     "for(;unresolved.length;unresolved.shift()){var[symName,entry]=unresolved[0];if(entry.value==-1){",
-  // Its test throws an error for each of thousands of addresses. Only these globals can vary.
+  // `isImmutableGlobal` finds out by throwing, which is slow. Only a few globals can be mutable.
   "if(isImmutableGlobal(value)){":
     "if(/^__(stack|tls|asyncify)/.test(name)?isImmutableGlobal(value):value instanceof WebAssembly.Global){",
   // Hundreds of functions have a few signatures between them.

@@ -13,6 +13,7 @@ pre{margin:.5rem 0;font:.85rem/1.45 ui-monospace,Menlo,Consolas,monospace;white-
 .given,.notice{margin:.6rem 0;padding:.1rem .8rem;border-left:3px solid var(--muted)}.given{white-space:pre-wrap}
 .good{border-color:var(--good)}.bad{border-color:var(--bad)}
 .task,.about,caption,dt,small{color:var(--muted)}dd,dd p{margin:0}dl>div{display:flex;gap:1rem}dl>div>dt{flex:0 0 7rem}td{white-space:nowrap}section h1{font-size:1.2rem}caption{text-align:left}
+li>span{margin-right:.8em}
 img{display:block;max-width:100%;height:auto;margin:.6rem 0}
 table{display:block;overflow:auto;margin:.6rem 0;border-collapse:collapse;font-size:.9rem;font-variant-numeric:tabular-nums;overflow-wrap:normal}
 th,td{padding:.2rem .6rem;border-bottom:1px solid var(--rule);text-align:right}th:first-child{text-align:left}

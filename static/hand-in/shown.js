@@ -8,8 +8,8 @@ import { all, one } from "../ui/dom.js";
 import { stillOf } from "./still.js";
 
 const RESULTS = ".output, div.answer, .report, .readout, .stage canvas, [data-hand-in]";
-/** The fields of a data file that change no result. */
-const NO_RESULT = /^(fresh$|kept:)/;
+/** The fields of a data file that change no fit. */
+const NO_RESULT = /^(fresh$|kept:|at:|new_rows$)/;
 /** For results that change with every move of the hand. */
 const QUIET_MS = 1500;
 

@@ -36,6 +36,11 @@ function picture(canvas) {
 /** @type {(node: Node) => Still[]} */
 export function stillOf(node) {
   if (node instanceof Text) return [node.data];
+  // A name that can be pressed, or a value that was typed, is part of what a result says.
+  if (node instanceof HTMLButtonElement && node.ariaPressed)
+    return [["b", {}, `${node.textContent} `]];
+  if (node instanceof HTMLInputElement && node.type === "text")
+    return [["b", {}, ` ${node.value} `]];
   if (!(node instanceof Element) || node.matches(LEFT_OUT)) return [];
   if (node instanceof HTMLCanvasElement) return picture(node);
   const attributes = Object.fromEntries([...node.attributes].map((a) => [a.name, a.value]));

@@ -120,7 +120,8 @@ const stillOfMarkup = (innerHTML) =>
 export async function wholeHandIn(book, learner) {
   const work = await readWorkFile((await book.fileOf(learner)) ?? new Blob());
   const outline = book.config.outline.map((block) => {
-    const { html = "", options = [] } = book.config.questions.find(({ id }) => id === block.id) ?? {};
+    const { html = "", options = [] } =
+      book.config.questions.find(({ id }) => id === block.id) ?? {};
     const choices = options.map(({ text, html }) => ({ text, shown: stillOfMarkup(html) }));
     return { ...block, question: stillOfMarkup(html), choices };
   });

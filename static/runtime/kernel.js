@@ -1,6 +1,6 @@
 /** The page's side of the worker: a queue of requests, each of which ends exactly once. */
 
-import { knownHeadStart, noteHeadStart } from "./head-start.js";
+import { forgetHeadStart, knownHeadStart, startUpFiles } from "./head-start.js";
 import { borrow, lendersFor } from "./neighbours.js";
 import { Python } from "./python.js";
 
@@ -24,9 +24,6 @@ const GRACE_MS = 110;
 const LASTING_GRACE_MS = 1000;
 /** How long another frame waits for a running job before it starts a Python of its own. */
 const LENDING_PATIENCE_MS = 2500;
-/** What Python starts from, and the part of that which a head start does not hold. */
-const START_UP = ["worker", "wasm", "snapshot", "index", "app"];
-const BESIDE_HEAD_START = ["worker", "index", "app"];
 
 /** @param {string} source */
 const plainWorker = (source) =>
@@ -184,20 +181,6 @@ export class Kernel extends EventTarget {
       await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
   }
 
-  /** Has a worker of its own make a head start for the next visit, unless there is one. */
-  async prepareHeadStart() {
-    const { manifest } = this.assets;
-    if (knownHeadStart(manifest)) return;
-    await this.idle();
-    const names = [...START_UP, ...manifest.imports.matplotlib];
-    const files = await Promise.all(names.map((name) => this.assets.get(name)));
-    const python = new Python(this.spawn(this.launcher), { onEvent() {}, onWait() {}, onEnd() {} });
-    const made = python.start(manifest, { makesHeadStart: true });
-    for (const [i, name] of names.entries()) python.give(name, files[i]);
-    noteHeadStart(manifest, (await made).headStart);
-    python.end();
-  }
-
   /** @param {string[]} names */
   async #supply(names) {
     /** @param {string} name */
@@ -227,7 +210,7 @@ export class Kernel extends EventTarget {
     const { manifest } = this.assets;
     const headStart = knownHeadStart(manifest);
     const started = python.start(manifest, { headStart });
-    const needed = headStart ? BESIDE_HEAD_START : START_UP;
+    const needed = startUpFiles(headStart);
     const supplied = this.#supply([...needed, ...this.#fetched]).then(() => {
       this.prefetch(manifest.imports.matplotlib); // what the first plot needs
       return started;
@@ -236,7 +219,7 @@ export class Kernel extends EventTarget {
     // Whichever goes wrong first is reported: the worker would wait for ever for a failed download.
     const ending = await Promise.race([started, supplied]);
     if (headStart && ending.problem) {
-      noteHeadStart(manifest); // the browser may have cleared it away
+      forgetHeadStart(); // the browser may have cleared it away
       return this.start();
     }
     if (ending.restart) throw new Error(ending.problem, { cause: ending });

@@ -33,11 +33,7 @@ export function connect() {
 function whenDismissed(lms, callback) {
   const [frame, folder] = [window.frameElement, new URL(".", location.href).href];
   const source = frame?.getAttribute("src");
-  let [navigating, sentAway] = [false, false];
-  // A frame that is taken out of its page gets no "beforeunload".
-  addEventListener("beforeunload", () => {
-    navigating = true;
-  });
+  let sentAway = false;
   /** @type {any} */ (window).navigation?.addEventListener(
     "navigate",
     (/** @type {any} */ event) => {
@@ -47,6 +43,8 @@ function whenDismissed(lms, callback) {
   );
   addEventListener("pagehide", ({ persisted }) => {
     const replaced = sentAway || frame?.getAttribute("src") !== source;
+    // A frame that is taken out of its page gets no "beforeunload", which boot.js notes.
+    const navigating = document.documentElement.classList.contains("leaving");
     if (!persisted && (replaced || (frame && !navigating))) callback();
   });
   // A page that is kept for the Back button keeps its session too.

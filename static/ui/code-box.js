@@ -12,6 +12,19 @@ const OFFERS = {
   previous: ["Your previous version is kept.", "Switch back"],
 };
 
+/**
+ * How many characters of a listing come before the place where it was clicked.
+ * @param {HTMLElement} listing
+ */
+function caretIn(listing) {
+  const { focusNode = null, focusOffset = 0 } = getSelection() ?? {};
+  if (!focusNode || !listing.contains(focusNode)) return 0;
+  const before = new Range();
+  before.setStart(listing, 0);
+  before.setEnd(focusNode, focusOffset);
+  return String(before).length;
+}
+
 export class CodeBox {
   /** @type {import("./editor.js").Editor | undefined} */
   #editor;
@@ -89,11 +102,13 @@ export class CodeBox {
   }
 
   async #mount() {
-    /** @type {typeof import("../lazy/editor.js")} */
-    const { Editor } = await loadScript(this.assets, "editor");
-    if (this.#editor) return;
+    // Only a single file that was cut short can lack it, and a banner says so.
+    /** @type {Partial<typeof import("../lazy/editor.js")>} */
+    const { Editor } = await loadScript(this.assets, "editor").catch(() => ({}));
+    if (this.#editor || !Editor) return;
     const holder = one(".editor", this.element);
     const hadFocus = holder.contains(document.activeElement);
+    const anchor = Math.min(caretIn(holder), this.code.length);
     holder.replaceChildren();
     this.#editor = new Editor(holder, {
       label: this.element.dataset.label ?? "",
@@ -102,7 +117,9 @@ export class CodeBox {
       onEdit: (code) => this.#edited(code),
     });
     this.#editor.markLine(this.#blamed);
-    if (hadFocus) this.#editor.view.focus();
+    if (!hadFocus) return;
+    this.#editor.view.dispatch({ selection: { anchor } });
+    this.#editor.view.focus();
   }
 
   /** @param {string} code */

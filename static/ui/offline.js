@@ -1,5 +1,6 @@
 /** Fetches what the first plot did not need, keeps the hosted site for use offline, and says so. */
 
+import { prepareHeadStart } from "../runtime/head-start.js";
 import { offlineCache } from "../runtime/offline-cache.js";
 import { actions, megabytes, one } from "./dom.js";
 
@@ -106,16 +107,14 @@ export function startOffline(kernel) {
   }
 
   async function keepCore() {
-    const task = async () => {
-      await fetchAhead(kernel);
-      await keep((name) => core.includes(name));
-      await kernel.prepareHeadStart();
-    };
+    const task = () => fetchAhead(kernel).then(() => keep((name) => core.includes(name)));
     for (let wait = FIRST_RETRY_MS; await reporting(task); wait *= 2) {
       const online = new Promise((resolve) => addEventListener("online", resolve, { once: true }));
       await Promise.race([pause(wait), online]);
       assets.forgetFailures();
     }
+    // Only in a browser that keeps the site. Without one, the next visit starts as this one did.
+    if (await navigator.serviceWorker.getRegistration()) await prepareHeadStart(kernel);
   }
 
   if (!navigator.serviceWorker) {
@@ -130,5 +129,5 @@ export function startOffline(kernel) {
   });
   // Running code may have fetched a library since we last looked.
   one("#work-dialog").addEventListener("focusin", () => fetchRest.hidden || describe());
-  return assets.savesData ? reporting(async () => {}) : keepCore();
+  return assets.savesData ? reporting(async () => {}) : keepCore().catch(() => {});
 }

@@ -164,6 +164,8 @@ export function startViews() {
     if (scrollY && !here.view) layOutChapters();
     remember();
   });
+  // The browser's find bar takes the focus. Its jump would miss if chapters changed height after it.
+  addEventListener("blur", layOutChapters);
   addEventListener("popstate", followHistory);
   document.addEventListener("click", followLink);
   stayPutIn(one("main"));

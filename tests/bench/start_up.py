@@ -5,7 +5,7 @@ import time
 from playwright.sync_api import expect
 
 from tests.bench.rig import OURS, PLAIN, renderer_megabytes, wait_for_quiet
-from tests.support.lab import NUMPY, Lab
+from tests.support.lab import HAS_HEAD_START, NUMPY, Lab
 
 STAGES = {"builtins": "built-ins result", "numpy": "NumPy result", "plot": "first live plot"}
 SAVING_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
@@ -13,6 +13,7 @@ SAVING_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData:
 
 def wait_until_kept(page):
     expect(page.locator(".offline [role=status]")).to_contain_text("work offline")
+    page.wait_for_function(HAS_HEAD_START)
 
 
 def start(rig):

@@ -86,7 +86,7 @@ def test_ten_embeds_wait_until_seen_and_the_element_reports(visit, host, course)
     page.wait_for_function("score.score === 1 && score.outOf === 1")
     height = quiz.page.evaluate("Math.ceil(document.body.getBoundingClientRect().height)")
     expect(page.locator("iframe").first).to_have_css("height", f"{height}px")
-    assert host.asked_for(".bin") == []
+    assert host.asked_for("/wasm-") == []
 
     page.locator("iframe").nth(3).evaluate("frame => frame.scrollIntoView({ block: 'end' })")
     expect(frame_of(page, 3).page.locator("canvas")).to_be_visible()

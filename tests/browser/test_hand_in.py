@@ -167,7 +167,8 @@ def test_one_frame_hands_in_for_all_and_opens_in_its_own_tab(
 @pytest.fixture
 def collecting(site, tmp_path):
     """`serve --collect`, without Python, in a thread. Gives its address and its folder."""
-    files = {f"assets/{file.name}": file.read_bytes() for file in site.glob("assets/app-*.js")}
+    scripts = [*site.glob("assets/app-*.js"), *site.glob("assets/editor-*")]
+    files = {f"assets/{file.name}": file.read_bytes() for file in scripts}
     files["index.html"] = (site / "index.html").read_bytes()
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.conftest import visits
 from tests.support.browsers import chromium_options
 from tests.support.host import Host, cut_off
+from tests.support.lab import HAS_HEAD_START
 
 PORTAL = b"<html><h1>Please sign in</h1></html>"
 FOR_GOOD = {"Cache-Control": "max-age=31536000, immutable"}
@@ -151,8 +152,8 @@ def test_a_browser_without_has_gets_the_readable_lesson(visit, host):
 
 def test_a_return_visit_starts_from_its_head_start_or_does_without(visit, host):
     code = (
-        "import numpy as np, matplotlib.pyplot as plt\n"
-        "plt.plot([1, 2]); print(np.linalg.solve([[2, 0], [0, 4]], [1, 1]), np.random.rand())\n"
+        "import random, numpy as np, matplotlib.pyplot as plt\n"
+        "plt.plot([1, 2]); print(np.linalg.solve([[2, 0], [0, 4]], [1, 1]), random.random())\n"
         "try: np.linalg.inv([[1, 1], [1, 1]])\n"
         "except np.linalg.LinAlgError as error: print(error)"
     )
@@ -161,7 +162,7 @@ def test_a_return_visit_starts_from_its_head_start_or_does_without(visit, host):
       name.includes("/snapshot-") && startTime < performance.getEntriesByName("olslab:plot")[0].startTime)"""
 
     def come_back():
-        expect(offline_state(lab)).to_contain_text("own data work offline")
+        lab.page.wait_for_function(HAS_HEAD_START)
         lab.page.reload()
         assert lab.live().row("Intercept") == ["5.2428"] * 3
         said = lab.run(code)
@@ -183,3 +184,17 @@ def test_a_return_visit_starts_from_its_head_start_or_does_without(visit, host):
     )
     come_back()
     assert lab.page.evaluate(read_the_snapshot)
+
+    # With the caches cleared, one more visit makes the site work offline again, with all of NumPy.
+    lab.page.evaluate(
+        "caches.keys().then((names) => Promise.all(names.map((n) => caches.delete(n))))"
+    )
+    lab.page.reload()
+    lab.live().page.wait_for_function(HAS_HEAD_START)
+    host.broken = {"/": cut_off}
+    lab.page.reload()
+    rarer = (
+        "import numpy as np; np.testing.assert_equal(np.fft.fft([1, 1])[0], 2)\n"
+        "print(round(np.polynomial.Polynomial.fit([0, 1], [1, 3], 1)(2), 6))"
+    )
+    assert lab.live().run(rarer).strip() == "5.0"

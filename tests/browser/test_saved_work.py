@@ -113,6 +113,7 @@ def test_import_overwrites_nothing_and_runs_nothing(visit, host):
 def test_the_notebook_has_the_learners_code_and_data(visit, host, tmp_path, monkeypatch):
     lab = visit(host.url)
     lab.upload("mine.csv", "x,y,z\n1,2,a\n2,4,\n3,5,\n4,4,\n")
+    lab.go_to("#playground")
     expect(lab.answer).to_contain_text("0.7000")
     lab.write(SCRATCH, "found = X[:, 1].tolist(), y.sum(), terms, list(table)")
     book = nbformat.reads(export(lab, "Export as a notebook").decode(), 4)
@@ -156,9 +157,8 @@ def test_a_dropped_export_is_imported(visit, without_python):
 
 def test_a_retitled_file_offers_the_earlier_work(visit, site, tmp_path):
     # Without its packs: Python has no part in this.
-    page = (
-        (site / "olslab-offline.html").read_text("utf-8").partition('<script type="text/plain"')[0]
-    )
+    whole = (site / "olslab-offline.html").read_text("utf-8")
+    page = whole.partition('<script type="text/plain" id="pack:worker"')[0]
     (tmp_path / "old.html").write_text(page, "utf-8")
     (tmp_path / "new.html").write_text(page.replace('"title":"', '"title":"New ', 1), "utf-8")
     old = visit((tmp_path / "old.html").as_uri())

@@ -9,6 +9,8 @@ expect.set_options(timeout=PATIENCE)
 
 BUILTINS, NUMPY, SCRATCH = "Built-ins solver", "NumPy solver", "Scratch pad"
 
+HAS_HEAD_START = "localStorage['olslab:head-start']?.includes('hash')"
+
 
 class Lab:
     def __init__(self, page):

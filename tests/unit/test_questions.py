@@ -67,6 +67,7 @@ def test_points_and_secret(tmp_path, line, title, points, secret):
         (fence("written w points=many", "Why?"), "Points are a number"),
         (fence("written w secret=true", "Why?"), "points=2 secret"),
         (fence("written w Why Secret", "Why?"), "points=2 secret"),
+        (fence("quiz q secret", "How?\n- [x] So\n      Right.\n- [ ] No"), "may be feedback"),
         (fence("number secret", "How much?\n- [x] 3"), "needs an id"),
         (fence("written w Why (secret)", "Why?"), "points=2 secret"),
         ("\n    ```number n secret\n    - [x] 3\n    ```\n", "would publish it"),
@@ -150,6 +151,6 @@ def test_no_edition_for_learners_holds_a_secret(tmp_path):
 
 
 def test_a_secret_option_is_whole_and_its_feedback_stays_apart(tmp_path):
-    options = "- [x] Use polyfit\n  numpy's is right, since\n  it fits.\n- [ ] A long\n      option"
+    options = "- [x] Use polyfit\n  numpy's is right, since\n  it fits.\n- [ ] A long\n      option\n  No."
     [quiz] = key_of(tmp_path, fence("quiz q secret", f"How?\n{options}"))
     assert [option["text"] for option in quiz["options"]] == ["Use polyfit", "A long option"]

@@ -18,6 +18,7 @@ def read(tmp_path):
         (CLASS + "Total,21,373\nAverage,3.5,62.2\nMax,6,71", 6),
         (CLASS + "Total (all),21,373", 6),
         (CLASS + "Class average,3.5,62.2", 6),
+        (CLASS + "\n,21,373", 6),
         ("Total,21,373\n" + CLASS, 6),
         (CLASS + "Suma,21,373\nPromedio,3.5,62.2", 6),
         (CLASS + "Σ,21,373", 6),
@@ -31,6 +32,7 @@ def read(tmp_path):
         (CLASS + "Total/Avg,3.5,373", 6),
         (CLASS + "Overall,3.5,62.2", 6),
         (CLASS + "Total (all),22,374", 6),
+        (CLASS + ",21,373\n,3.5,62.2", 6),
         (CLASS + "SD,1,52", 7),
         (CLASS + "Max,6,71", 7),
         (CLASS + "Max,7,75\nTotal,28,448", 7),
@@ -88,11 +90,17 @@ def test_a_last_label_that_is_not_borne_out_is_named(read):
     assert "row 8 ('Class average" in read(f"name,x,y\n{CLASS}Class average,3.5,66").notes[0]
 
 
-@pytest.mark.parametrize(
-    ("foot", "doubted"),
-    [("16,310", [[7]]), ("3.2,62", [[7]]), ("16,310\n3.2,62", [[7, 8]]), ("16,99", [])],
-)
-def test_a_sum_or_a_mean_with_no_label_stays_and_is_pointed_out(read, foot, doubted):
-    table = read("x,y\n1,52\n2,55\n3,61\n4,70\n6,72\n" + foot)
-    assert len(table.rows) == 5 + len(foot.split())
-    assert [d.rows for d in table.decisions if d.topic == "like a summary"] == doubted
+def test_a_last_row_with_no_label(read):
+    scores = "x,y\n1,52\n2,55\n3,61\n4,70\n6,72\n"
+    assert olslab.fit(read(scores + "16,310"), "y").coefficients["x"] == pytest.approx(4.39189189)
+    assert olslab.fit(read(scores + "16,99"), "y").n == 6
+    assert read(scores + "3.2,62").notes == (
+        "Read as data, but perhaps a summary: row 7 ('3.2 62').",
+    )
+    assert read(scores + "3.2,64").notes == ()
+    many = "x,y\n" + "1,2\n3,5\n" * 1000
+    assert [len(read(many + last).rows) for last in ("4000,7000", "4000,1", "2,4")] == [
+        2000,
+        2001,
+        2001,
+    ]

@@ -195,18 +195,23 @@ def _callout(kind: str, title: str, where: Where, folded: bool = False) -> Itera
         yield from (opening, words, closing)
 
 
+def _is_hidden(attributes: str) -> bool:
+    """Profiles and metadata are how Quarto authors keep solutions out of the copy for learners."""
+    if "content-visible" in attributes and re.search(r"when-(profile|meta)", attributes):
+        return True
+    condition = re.search(r"""(when|unless)-format=["']?(\w+)""", attributes)
+    holds = not condition or (condition[1] == "when") == (condition[2] == "html")
+    return holds if "content-hidden" in attributes else not holds
+
+
 def _div(attributes: str, where: Where, following: list[Token]) -> Iterator[Token]:
     if not attributes:
         yield _token("div_close", where, nesting=-1)
         return
     if label := re.search(r"#([\w-]+)", attributes):
         yield _token("anchor", where, content=label[1])
-    if not (callout := re.search(r"callout-?(\w*)", attributes)):
-        condition = re.search(r"""(when|unless)-format=["']?(\w+)""", attributes)
-        holds = not condition or (condition[1] == "when") == (condition[2] == "html")
-        hidden = holds if "content-hidden" in attributes else not holds
-        # A profile is how Quarto authors keep solutions out of the copy for learners.
-        hidden = hidden or ("content-visible" in attributes and "when-profile" in attributes)
+    hidden = _is_hidden(attributes)
+    if hidden or not (callout := re.search(r"callout-?(\w*)", attributes)):
         yield _token("div_open", where, "div", 1, hidden=hidden)
         return
     given = re.search(r"""title=(["'])(.*?)\1""", attributes)
@@ -227,10 +232,12 @@ def code_cell(code: str, metadata: Mapping[str, Any], where: Where) -> Iterable[
     blank = len(code) - len(code.lstrip("\n"))
     code, where = code[blank:].rstrip(), where.below(blank)
     tags = re.findall(r"[\w-]+", str(options.get("tags", "")).replace("_", "-"))
+    hidden = options.get("include") is False or bool({"remove-cell", "hide-cell"} & {*tags})
     if options.get("eval") is False or "skip-execution" in tags:
+        if hidden and "hide-cell" not in tags:  # nothing below can need it
+            return []
         source = f"```python\n{code}\n```"
         return [_token("fence", where, info="python", content=code, meta={"source": source})]
-    hidden = options.get("include") is False or bool({"remove-cell", "hide-cell"} & {*tags})
     cell = _token("code_cell", where, content=code)
     cell.meta |= {
         "label": str(options.get("label") or options.get("name") or ""),

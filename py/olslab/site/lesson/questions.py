@@ -30,6 +30,11 @@ def read_options(block: Block, where: Where) -> None:
         text, feedback = (" ".join(map(str.strip, p)) for p in (lines[:wording], lines[wording:]))
         if not feedback and block.kind == "quiz" and not block.secret:
             raise at.error("This option needs its feedback, on the line below it.")
+        if wording > 1 and not feedback:
+            raise at.error(
+                "This option's last line may be feedback, which would be published. Indent it by "
+                "two spaces if it is, and otherwise write the option on one line."
+            )
         if any(option.text == text for option in block.options):
             raise at.error("Two options have the same words.")
         block.options.append(Option(text, match[1] != " ", feedback))

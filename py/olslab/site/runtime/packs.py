@@ -38,6 +38,8 @@ class Runtime:
     snapshot_header: bytes
     packs: list[str]
     """The assets that hold Python's files."""
+    head_start: str
+    """Changes with the modules that the first plot imports, and not with the lesson."""
 
     def manifest(self, url: Callable[[str, Path], str], inline: bool = False) -> dict[str, Any]:
         """With `inline`, the page holds its own script, and the files have no address."""
@@ -45,7 +47,9 @@ class Runtime:
         assets = script | self.assets
         core = [name for name, asset in assets.items() if not asset.waits]
         return {
-            "build": self._digest("worker", "snapshot", *self.packs),
+            "build": cache.digest(
+                self._digest("worker", "snapshot"), [self.assets[n].path.name for n in self.packs]
+            ),
             "packs": self.packs,
             "assets": {
                 name: {
@@ -65,13 +69,13 @@ class Runtime:
             "core": core,
             "snapshot": {
                 "header": list(self.snapshot_header),
-                "key": self._digest("worker", "wasm", "snapshot", *self.imports["matplotlib"]),
+                "key": cache.digest(self._digest("worker", "wasm", "snapshot"), self.head_start),
             },
             "inline": inline,
         }
 
     def _digest(self, *names: str) -> str:
-        return cache.digest([self.assets[name].path for name in names])
+        return cache.digest(*(self.assets[name].path.read_bytes() for name in names))
 
 
 def integrity(data: bytes) -> str:
@@ -99,7 +103,8 @@ def _engine() -> Path:
 
 def _script(file: Path) -> Asset:
     path = gzipped(file.read_bytes())
-    return Asset(path, "part of the page", waits=path.stat().st_size > MOST_SCRIPT_AHEAD)
+    title = "the font for a notebook's formulas" if file.stem == "math-font" else "part of the page"
+    return Asset(path, title, waits=path.stat().st_size > MOST_SCRIPT_AHEAD)
 
 
 def assemble(
@@ -142,12 +147,17 @@ def assemble(
     with ThreadPoolExecutor() as pool:
         engine = pool.submit(_engine)
         packs = dict(zip(names, pool.map(packed, members), strict=True))
+    scripts = {f.stem: _script(f) for f in sorted((node.bundles() / "lazy").glob("*.js"))}
+    # The single file holds them in this order.
     assets = {
+        "editor": scripts.pop("editor"),
         "worker": Asset(gzipped((node.bundles() / "worker.js").read_bytes()), "Python"),
         "wasm": Asset(engine.result(), "Python"),
         "snapshot": Asset(snapshot.blocks, "Python"),
         "index": Asset(_zstd(cache.digest(listing), lambda: listing), "Python"),
         **packs,
-        **{file.stem: _script(file) for file in sorted((node.bundles() / "lazy").glob("*.js"))},
+        **scripts,
     }
-    return Runtime(assets, sorting.imports, snapshot.header, names)
+    imported = [shipped[name][1] for name in trace["matplotlib"] if name.endswith((".py", ".so"))]
+    head_start = cache.digest(*(path.read_bytes() for path in imported))
+    return Runtime(assets, sorting.imports, snapshot.header, names, head_start)

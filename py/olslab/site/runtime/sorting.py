@@ -65,7 +65,9 @@ def sort_files(
 
     def first_read_by(stage: str, name: str) -> Pack:
         if stage in START_UP:
-            return START_UP[stage]
+            return COMMON if name in preloaded else START_UP[stage]
+        if home[name] == "numpy" and stage not in LATER:  # all of NumPy must work offline
+            return Pack("numpy-rest", libraries["numpy"].title)
         if libraries[home[name]].heavy:
             return Pack(home[name], libraries[home[name]].title, waits=True)
         return COMMON if home[name] == "stdlib" else LATER.get(stage, SHARED)
