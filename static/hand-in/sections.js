@@ -19,6 +19,8 @@ const html = (stills) => stills.map(htmlOf).join("");
 const remark = (text) => ["p", { class: "about" }, text];
 /** @type {(code: string) => Still} */
 const listing = (code) => ["pre", { class: "source" }, code];
+/** @param {string[]} names */
+const bullets = (names) => ["ul", {}, ...names.map((name) => ["li", {}, name])];
 
 /** @type {(block: Outline, work: Work) => Promise<unknown[]>} */
 async function results(block, { items, files }) {
@@ -107,22 +109,9 @@ export async function sectionsOf(outline, parts, assets) {
   const files = parts.flatMap(({ items }) =>
     Object.keys(items).filter((key) => key.startsWith("file:")),
   );
-  /** @type {(title: string, names: string[]) => string[]} */
-  const list = (title, names) =>
-    names.length
-      ? [
-          html([
-            ["h2", {}, title],
-            ["ul", {}, ...names.map((name) => ["li", {}, name])],
-          ]),
-        ]
-      : [];
-  sections.push(
-    ...list(
-      "Files with the notebooks",
-      files.map((key) => key.slice("file:".length)),
-    ),
-    ...list("Not answered", unanswered),
-  );
+  const names = files.map((key) => key.slice("file:".length));
+  if (names.length) sections.push(html([["h2", {}, "Files with the notebooks"], bullets(names)]));
+  const summary = ["summary", {}, `Not answered: ${unanswered.length}`];
+  if (unanswered.length) sections.push(html([["details", {}, summary, bullets(unanswered)]]));
   return { sections, unanswered };
 }

@@ -11,6 +11,7 @@ import {
   show,
 } from "../ui/dom.js";
 import { Figure } from "../ui/figure.js";
+import { bringToTop } from "../ui/place.js";
 import { takingActions } from "./taking.js";
 
 /** The fields that a new file starts with: no model yet, and the solvers have not been given it. */
@@ -175,6 +176,8 @@ export function startModel(owner, page) {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     use(formula);
+    // The results are below it, and would be off the screen.
+    if (formula.getBoundingClientRect().top > innerHeight / 2) bringToTop(formula.parentElement);
   });
   figure.canvas.addEventListener(
     "click",

@@ -115,6 +115,16 @@ answer = 42
 #| eval: false
 later()
 ```
+
+```{python}
+#| eval: false
+#| include: false
+Elsewhere = 1
+```
+
+::: {.callout-tip .content-visible when-meta="solutions"}
+Elsewhere
+:::
 """
 
 

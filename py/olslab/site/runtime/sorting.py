@@ -81,9 +81,8 @@ def sort_files(
         pack_of |= {n: first_read_by(stage, n) for n in read if n in home and n not in pack_of}
     compiled = [name for name in pack_of if name.endswith(".py") and not name.startswith("course/")]
 
-    pack_of |= {
-        name: SHARED for name in sorted(preloaded) if name not in pack_of
-    }  # in case of a reload
+    # The snapshot has these modules. Only a traceback or `importlib.reload` reads their files.
+    pack_of |= {name: SHARED for name in sorted(preloaded) if name not in pack_of}
     for name, key in home.items():
         # Listing what is installed must not download it.
         listed = ".dist-info/" in name and name.endswith(("METADATA", "entry_points.txt"))
