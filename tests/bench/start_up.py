@@ -31,6 +31,7 @@ def start(rig):
                         continue
                     if who == OURS:
                         wait_until_kept(page)
+                    time.sleep(2)  # a worker that has been ended takes a moment to free its memory
                     wait_for_quiet()
                     rig.record("Memory after the first plot (MB)", who, renderer_megabytes())
                     page.close()
