@@ -47,8 +47,9 @@ with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
     folders, peers = build_peers(
         Path(scratch, "peers"), WheelSource(os.environ.get("OLSLAB_WHEELS"))
     )
-    if args.cores:
-        psutil.Process().cpu_affinity(list(range(args.cores)))
+    if args.cores:  # browsers take this from Playwright's driver, which is already running
+        for process in psutil.Process(), *psutil.Process().children(recursive=True):
+            process.cpu_affinity(list(range(args.cores)))
     rig = Rig(playwright, site, folders, peers, args.rounds)
     for name in args.names or BENCHMARKS:
         BENCHMARKS[name](rig)

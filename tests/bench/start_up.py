@@ -12,8 +12,8 @@ SAVING_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData:
 
 
 def wait_until_kept(page):
-    expect(page.locator(".offline [role=status]")).to_contain_text("work offline")
-    page.wait_for_function(HAS_HEAD_START)
+    """The head start is the last thing that a first visit makes."""
+    page.wait_for_function(HAS_HEAD_START, polling=250)
 
 
 def start(rig):

@@ -157,12 +157,6 @@ def __getattr__(name):
             ("_mathtext.UnicodeFonts,\n    }", "_mathtext.UnicodeFonts,\n    })"),
         ],
     },
-    # Only the annotations of a few results use NumPy's types.
-    "array types": {
-        "numpy/linalg/_linalg.py": [
-            ("from numpy._typing import NDArray\n", "from numpy import ndarray as NDArray\n")
-        ],
-    },
     # pandas asks for UTC as it is imported, which would unpack every time zone in the world.
     "time zones": {
         "dateutil/tz/tz.py": [
