@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.conftest import visits
 from tests.support.browsers import chromium_options
 from tests.support.host import Host, cut_off
-from tests.support.lab import HAS_HEAD_START
+from tests.support.lab import HAS_HEAD_START, READ_THE_SNAPSHOT
 
 PORTAL = b"<html><h1>Please sign in</h1></html>"
 FOR_GOOD = {"Cache-Control": "max-age=31536000, immutable"}
@@ -112,9 +112,10 @@ def test_saving_data_and_an_import_with_no_network(visit, host):
 
 def test_a_stall_is_reported_after_one_wait(visit, host):
     gate = host.hold("/numpy-")
-    lab = visit(host.url)
+    lab = visit("about:blank")
     asked = []
     lab.page.on("request", lambda request: asked.append(request.url))
+    lab.page.goto(host.url)
     expect(lab.answer).to_contain_text("Could not download NumPy: the connection stalled")
     assert sum("/numpy-" in url for url in asked) == 1
     gate.set()
@@ -158,8 +159,6 @@ def test_a_return_visit_starts_from_its_head_start_or_does_without(visit, host):
         "except np.linalg.LinAlgError as error: print(error)"
     )
     lab = visit(host.url, service_workers="allow").live()
-    read_the_snapshot = """performance.getEntriesByType("resource").some(({ name, startTime }) =>
-      name.includes("/snapshot-") && startTime < performance.getEntriesByName("olslab:plot")[0].startTime)"""
 
     def come_back():
         lab.page.wait_for_function(HAS_HEAD_START)
@@ -170,7 +169,7 @@ def test_a_return_visit_starts_from_its_head_start_or_does_without(visit, host):
         return said
 
     first = come_back()
-    assert not lab.page.evaluate(read_the_snapshot)
+    assert not lab.page.evaluate(READ_THE_SNAPSHOT)
     assert come_back() != first  # each visit draws its own random numbers
 
     # Code that has run can write to the cache, but what it leaves there is never started.
@@ -183,7 +182,7 @@ def test_a_return_visit_starts_from_its_head_start_or_does_without(visit, host):
         }"""
     )
     come_back()
-    assert lab.page.evaluate(read_the_snapshot)
+    assert lab.page.evaluate(READ_THE_SNAPSHOT)
 
     # With the caches cleared, one more visit makes the site work offline again, with all of NumPy.
     lab.page.evaluate(

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support.host import Host
 from tests.support.notebook import NotebookView, code, ipynb, text, zipped
+from tests.support.work import share
 
 
 @pytest.fixture(scope="module")
@@ -207,8 +208,7 @@ def test_a_lessons_shared_cells_run_those_above_but_not_code_from_a_link(visit, 
         expect(lab.page.locator("#first .age")).to_be_hidden()  # it has no output to be old
         assert run("third") == "[0, 2]"
 
-        lab.page.locator("#first").get_by_role("button", name="Share").click()
-        lab = visit(lab.page.get_by_label("Text to copy").input_value())
+        lab = visit(share(lab, "first"))
         assert "came from a link" in run("third")
         lab.button("Run them all").click()
         expect(lab.page.locator("#third > .output")).to_have_text("[0, 2]")

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.browsers import chromium_options, firefox_options, firefox_path
 from tests.support.journey import core_journey
-from tests.support.lab import PATIENCE, Lab
+from tests.support.lab import HAS_HEAD_START, PATIENCE, READ_THE_SNAPSHOT, Lab
 
 
 @pytest.mark.skipif(not firefox_path(), reason="firefox-esr is not installed")
@@ -13,6 +13,10 @@ def test_firefox(playwright, host, site, single):
         page = firefox.new_page()
         page.set_default_timeout(PATIENCE)
         page.goto((site / "olslab-offline.html").as_uri() if single else host.url)
+        if not single:  # the rest is a return visit
+            page.wait_for_function(HAS_HEAD_START)
+            page.reload()
+            assert not Lab(page).live().page.evaluate(READ_THE_SNAPSHOT)
         core_journey(Lab(page))
 
 

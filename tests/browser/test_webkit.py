@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.lab import HAS_HEAD_START
 from tests.support.webkit import AVAILABLE, webkit
 
 
@@ -9,6 +10,13 @@ def test_the_core_journey(host, site, single, tmp_path):
     with webkit() as page:
         page.send("/url", url=(site / "olslab-offline.html").as_uri() if single else host.url)
         page.wait_for("performance.getEntriesByName('olslab:plot').length")
+        if not single:  # the rest runs from a head start
+            # A driven WebKit is a private one, which empties any cache that nothing holds open.
+            page.wait_for("window.held = caches.open('olslab head start')")
+            page.wait_for(HAS_HEAD_START)
+            page.wait_for("olslab.kernel.restart() ?? olslab.kernel.start()")
+            page.wait_for("olslab.kernel.ready")
+            page.wait_for(HAS_HEAD_START)  # which is forgotten if it fails
         page.press("Run both")
         page.wait_for("$('#playground .answer').innerText.split('0.0791').length > 3")
 

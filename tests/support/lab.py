@@ -10,6 +10,9 @@ expect.set_options(timeout=PATIENCE)
 BUILTINS, NUMPY, SCRATCH = "Built-ins solver", "NumPy solver", "Scratch pad"
 
 HAS_HEAD_START = "localStorage['olslab:head-start']?.includes('hash')"
+# Whether the first plot came from the site's own snapshot, and so not from a head start.
+READ_THE_SNAPSHOT = """performance.getEntriesByType("resource").some(({ name, startTime }) =>
+  name.includes("/snapshot-") && startTime < performance.getEntriesByName("olslab:plot")[0].startTime)"""
 
 
 class Lab:
