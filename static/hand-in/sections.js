@@ -29,7 +29,9 @@ async function results(block, { items, files }) {
   const keys = Object.keys(items).filter(
     (key) => state && `${key}:`.startsWith(`shown:${block.id}:`),
   );
+  // What it showed before it had any tabs has been superseded.
   const views = keys
+    .filter((key) => keys.length === 1 || key !== `shown:${block.id}`)
     .sort((a, b) => (items[a].stamp < items[b].stamp ? -1 : 1))
     .map(async (key) => {
       const [tab, text] = [key.split(":")[2], await files.get(items[key].stamp)?.text()];

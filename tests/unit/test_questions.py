@@ -68,6 +68,7 @@ def test_points_and_secret(tmp_path, line, title, points, secret):
         (fence("written w secret=true", "Why?"), "points=2 secret"),
         (fence("written w Why Secret", "Why?"), "points=2 secret"),
         (fence("quiz q secret", "How?\n- [x] So\n      Right.\n- [ ] No"), "may be feedback"),
+        ("It is [42]{.content-hidden}.", "would be published"),
         (fence("number secret", "How much?\n- [x] 3"), "needs an id"),
         (fence("written w Why (secret)", "Why?"), "points=2 secret"),
         ("\n    ```number n secret\n    - [x] 3\n    ```\n", "would publish it"),

@@ -67,8 +67,9 @@ def _card(column: Column, is_target: bool) -> Node:
             column.name, "target", column.name, aria_pressed=pressed, title="Make this the target"
         )
     gaps = int(np.isnan(column.values).sum())
-    missing = h("span", f"{gaps:,} missing", class_="gaps" if gaps else None)
-    return h("li", name, bars, *(h("span", text) for text in _extent(column)), missing)
+    # The spaces keep the figures apart when they are copied or read aloud.
+    missing = h("span", f" {gaps:,} missing", class_="gaps" if gaps else None)
+    return h("li", name, bars, *(h("span", f" {text}") for text in _extent(column)), missing)
 
 
 def _extent(column: Column) -> list[str]:

@@ -37,6 +37,8 @@ from olslab.wording import listing
 
 _PICTURE = re.compile(r"(!\[[^\]]*\]\()(?:<([^>]*)>|([^)\s]+))")
 
+_CONDITIONAL_SPAN = re.compile(r"\]\{[^}]*\.content-(hidden|visible[^}]*when-(profile|meta))")
+
 
 @dataclass
 class Document:
@@ -143,6 +145,8 @@ def _with_blocks(
         where: Where = token.meta["where"]
         if token.type in ("code_cell", "code_block"):
             check_not_secret(token)
+        if token.type == "inline" and _CONDITIONAL_SPAN.search(token.content):
+            raise where.error("This span would be published. Put what it hides in a ::: block.")
         if token.type == "code_cell":
             block, file = _notebook_cell(document, token), None
         elif token.type == "fence" and (fence := read_fence(token)):
