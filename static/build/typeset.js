@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import temml from "temml";
 import { typeset } from "../notebook/tex.js";
-import { tokens } from "../ui/highlight.js";
+import { pieces } from "../ui/highlight.js";
 
 /** What a notebook's formulas have defined so far. */
 const macros = {};
@@ -20,9 +20,6 @@ function mathml({ tex, display, jupyter }) {
     return { error: /** @type {Error} */ (error).message };
   }
 }
-
-/** @param {string} code */
-const pieces = (code) => tokens(code).flatMap((line, i) => (i ? [["\n", ""], ...line] : line));
 
 const { formulas, programs } = JSON.parse(readFileSync(0, "utf8"));
 process.stdout.write(

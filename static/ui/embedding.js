@@ -13,9 +13,11 @@ let putAway = "";
 /** Every block of the lesson, with those that this frame has put away. */
 export function lessonBlocks() {
   const shown = all("[data-kind]");
+  if (!putAway) return shown;
   const { content } = Object.assign(document.createElement("template"), { innerHTML: putAway });
-  const others = all("[data-kind]", content);
-  return putAway ? others.map((block) => shown.find(({ id }) => id === block.id) ?? block) : shown;
+  return all("[data-kind]", content).map(
+    (block) => shown.find(({ id }) => id === block.id) ?? block,
+  );
 }
 
 /** @param {string} id */

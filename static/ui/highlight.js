@@ -25,9 +25,12 @@ export function tokens(code) {
   return lines;
 }
 
+/** The same in one list, with the line ends. @type {(code: string) => [string, string][]} */
+export const pieces = (code) =>
+  tokens(code).flatMap((line, i) => (i ? [["\n", ""], ...line] : line));
+
 /** @type {(piece: [string, string]) => string | [string, {class: string}, string]} */
 const coloured = ([text, style]) => (style ? ["span", { class: style }, text] : text);
 
 /** @param {string} code */
-export const highlighted = (code) =>
-  tokens(code).flatMap((line, i) => [...(i ? ["\n"] : []), ...line.map(coloured)]);
+export const highlighted = (code) => pieces(code).map(coloured);

@@ -149,7 +149,7 @@ class Layout:
         """And without the rows that only a note beside the table had kept."""
         rows, roles, kept = self.rows, self._body.roles, set(self._choices.keep)
         ragged = [i for i, k in enumerate(rows) if roles[k] != DATA]
-        found = ((), ()) if self._grid.header else find_totals(columns[:20])
+        found = ((), ()) if self._grid.header else find_totals(columns)
         totals, suspects = (sorted({rows[i] for i in part} - kept) for part in found)
         self._report("summary", totals)
         self._report("like a summary", suspects)

@@ -233,8 +233,9 @@ def code_cell(code: str, metadata: Mapping[str, Any], where: Where) -> Iterable[
     code, where = code[blank:].rstrip(), where.below(blank)
     tags = re.findall(r"[\w-]+", str(options.get("tags", "")).replace("_", "-"))
     hidden = options.get("include") is False or bool({"remove-cell", "hide-cell"} & {*tags})
+    removed = hidden and "hide-cell" not in tags
     if options.get("eval") is False or "skip-execution" in tags:
-        if hidden and "hide-cell" not in tags:  # nothing below can need it
+        if removed:  # nothing below can need it
             return []
         source = f"```python\n{code}\n```"
         return [_token("fence", where, info="python", content=code, meta={"source": source})]
@@ -245,7 +246,7 @@ def code_cell(code: str, metadata: Mapping[str, Any], where: Where) -> Iterable[
         "title": str(options.get("fig-cap") or options.get("tbl-cap") or ""),
         "may_fail": "raises-exception" in tags or options.get("error") is True,
         # Whatever runs in a learner's browser, they can read.
-        "meant_to_be_private": (hidden and "hide-cell" not in tags) or "BEGIN SOLUTION" in code,
+        "meant_to_be_private": removed or "BEGIN SOLUTION" in code,
     }
     if not hidden:
         return [cell]
